@@ -1,0 +1,1 @@
+"""Speed, memory and strength, measured: `make bench` and `make strength`."""

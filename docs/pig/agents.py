@@ -1,0 +1,46 @@
+"""The built-in agents of Pig."""
+
+import functools
+
+import numpy as np
+
+from gamelab.core import checks
+from gamelab.core.agents import RANDOM, listing
+from gamelab.core.compiled import Array, Record, kernel, new_record
+from gamelab.core.engine import Brain, Parameter, Recipe
+
+from .rules import HOLD, ROLL, Rules
+
+MEMORY = np.dtype([("enough", np.int32)], align=True)
+
+
+@kernel
+def hold_at(
+    rules: Record,
+    state: Record,
+    moves: Array,
+    values: Array,
+    memory: Record,
+    weights: Array,
+    rng: Record,
+) -> int:
+    values[HOLD] = state.at_stake
+    values[ROLL] = min(memory.enough, rules.goal - state.banked[state.seat]) - 0.5
+    return HOLD if values[HOLD] > values[ROLL] else ROLL
+
+
+def prepare(rules: Rules, players: int, enough: int) -> Brain:
+    caveat = None if rules.goal == Rules().goal else "was tuned for a goal of 100"
+    return Brain(new_record(MEMORY, enough=enough), caveat=caveat)
+
+
+RECIPES = {
+    "random": RANDOM,
+    "expert": Recipe(
+        hold_at,
+        "Holds once the turn is worth enough, or wins.",
+        prepare,
+        {"enough": Parameter(20, functools.partial(checks.whole, low=2, high=1000))},
+    ),
+}
+AGENTS = listing(RECIPES)

@@ -1,0 +1,80 @@
+"""Pig under the game contract."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from gamelab.core import checks
+from gamelab.core.agents import Agent, built_in
+from gamelab.core.engine import Engine
+from gamelab.core.game import BaseGame
+from gamelab.core.view import BaseView
+
+from .agents import RECIPES
+from .rules import MAX_PLAYERS, STATE, Move, Rules, apply, begin_turn, moves, outcome, roll, start
+
+MOVES = (Move("roll"), Move("hold"))
+
+
+class View(BaseView):
+    """Everything in Pig is public."""
+
+    __slots__ = ()
+
+    @property
+    def banked(self) -> tuple[int, ...]:
+        """Each seat's safe points."""
+        return tuple(self._state["banked"][: self.players].tolist())
+
+    @property
+    def at_stake(self) -> int:
+        """The points of this turn so far."""
+        return int(self._state["at_stake"])
+
+
+class Game(BaseGame):
+    """A game of Pig."""
+
+    engine = Engine(
+        name="pig",
+        title="Pig",
+        rules=Rules,
+        state=STATE,
+        view=View,
+        players=range(2, MAX_PLAYERS + 1),
+        usual_players=2,
+        start=start,
+        roll=roll,
+        moves=moves,
+        apply=apply,
+        outcome=outcome,
+        counts=("busts",),
+        decode=lambda rules, code: MOVES[code],
+        max_moves=2,
+        agents=RECIPES,
+        actions=lambda rules, players: 2,
+        action=lambda rules, move: MOVES.index(move),
+    )
+
+    @classmethod
+    def from_position(
+        cls,
+        banked: Sequence[int],
+        to_move: int = 0,
+        *,
+        rules: Rules | None = None,
+        seed: int | None = None,
+        dice: str = "random",
+    ) -> Self:
+        """The game at the start of a turn."""
+        rules = cls._checked(rules)
+        banked = checks.wholes("banked", banked, 0, rules.goal - 1, fewest=2, most=MAX_PLAYERS)
+        to_move = checks.whole("to_move", to_move, 0, len(banked) - 1)
+        state = cls._blank(len(banked), to_move)
+        state["banked"][: len(banked)] = banked
+        begin_turn(state, to_move)
+        return cls._at(rules, state, {"banked": banked, "to_move": to_move}, seed, dice)
+
+
+def agent(name: str, **parameters: Any) -> Agent:
+    """A built-in agent with parameters."""
+    return built_in(Game.engine, name, parameters)

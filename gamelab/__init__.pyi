@@ -1,0 +1,16 @@
+from . import crisscross as crisscross
+from . import mensch as mensch
+from . import patchwork as patchwork
+from . import perudo as perudo
+from . import pickomino as pickomino
+from .core.errors import AgentError as AgentError
+from .core.errors import TuningWarning as TuningWarning
+from .core.loading import load as load
+from .core.run import Run as Run
+from .core.simulation import recover as recover
+from .core.simulation import simulate as simulate
+from .core.state import CHANCE as CHANCE
+from .ui.export import export as export
+from .ui.plots import plot_summary as plot_summary
+from .ui.text import say as say
+from .ui.text import show as show

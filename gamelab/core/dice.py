@@ -1,0 +1,52 @@
+"""Dice as people type them."""
+
+from __future__ import annotations
+
+import numbers
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from . import checks
+
+MAX_TYPED = 1000
+SEPARATORS = re.compile(r"""[\s,;{}\[\]()'"]+""")
+PIPS = {symbol: face for face, symbol in enumerate("⚀⚁⚂⚃⚄⚅", start=1)}
+
+
+def parse_dice(
+    dice: Any, faces: int = 6, words: Mapping[str, int] | None = None, name: str = "dice"
+) -> tuple[int, ...]:
+    """Dice as numbers, in the order given. `words` names faces in lower case.
+
+    >>> parse_dice("{1, 2, 2, Worm}", words={"w": 6, "worm": 6})
+    (1, 2, 2, 6)
+    >>> parse_dice("122w", words={"w": 6})
+    (1, 2, 2, 6)
+    """
+    spelled = {str(face): face for face in range(1, faces + 1)}
+    named = {word: face for word, face in (words or {}).items() if face <= faces}
+    known = spelled | named | {symbol: face for symbol, face in PIPS.items() if face <= faces}
+
+    def read(entry: Any) -> list[int]:
+        if not isinstance(entry, str):
+            return [checks.whole(f"each die in {name}", entry, 1, faces)]
+        found = []
+        for word in filter(None, SEPARATORS.split(entry.lower())):
+            # With ten faces or more, "12" is one die, so digits are not taken apart.
+            if word in known or (faces < 10 and all(letter in known for letter in word)):
+                found += [known[word]] if word in known else [known[letter] for letter in word]
+            else:
+                allowed = ", ".join([f"1 to {faces}", *map(repr, named)])
+                raise ValueError(
+                    f"{name} has {checks.brief(word)}, which is no face of a die: use {allowed}"
+                )
+        return found
+
+    if isinstance(dice, set | frozenset):
+        raise TypeError(f"{name} must be text or a list, not a set, which loses equal dice")
+    if isinstance(dice, str) and len(dice) > 10 * MAX_TYPED:
+        raise ValueError(f"{name} must be at most {10 * MAX_TYPED:,} characters, not {len(dice):,}")
+    single = isinstance(dice, str | numbers.Number)
+    entries = [dice] if single else checks.items(name, dice, 0, MAX_TYPED)
+    return tuple(face for entry in entries for face in read(entry))

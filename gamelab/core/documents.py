@@ -1,0 +1,138 @@
+"""A game as JSON, and the envelope that every saved file has."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from . import checks
+from .engine import engine_of, game_named
+from .files import atomically, free_path, own_version
+from .rules import plain
+
+GAME_FORMAT = "gamelab game"
+VERSIONS = {GAME_FORMAT: 1, "gamelab run": 1}
+MAX_MOVE_LIMIT = 1_000_000
+
+
+def envelope(kind: str, rules: Any) -> dict[str, Any]:
+    """The fields that say what a file is, and which game it is of."""
+    return {
+        "format": kind,
+        "version": VERSIONS[kind],
+        "gamelab": own_version(),
+        "game": engine_of(rules).name,
+        "rules": plain(rules),
+    }
+
+
+def check_envelope(document: Any, kind: str, name: str) -> None:
+    """Refuse what another program wrote, or a later gamelab."""
+    if not isinstance(document, dict) or document.get("format") != kind:
+        raise ValueError(f"{name} was not saved by gamelab")
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSIONS[kind]:
+        raise ValueError(
+            f"{name} was saved by a newer gamelab, in format {version}; "
+            f"this one reads up to format {VERSIONS[kind]}, so upgrade it"
+        )
+    with contents_of(name):
+        checks.whole("version", version, 1, VERSIONS[kind])
+
+
+@contextlib.contextmanager
+def contents_of(name: str) -> Iterator[None]:
+    """Turn whatever goes wrong with a file's contents into one message that names the file."""
+    try:
+        yield
+    except KeyError as error:
+        raise ValueError(f"{name} is damaged: it lacks {error}") from None
+    except (TypeError, ValueError, AttributeError, IndexError) as error:
+        raise ValueError(f"{name} is damaged: {error}") from None
+
+
+def rules_in(document: dict[str, Any]) -> Any:
+    """The rules in an envelope."""
+    return game_named(document["game"]).engine.rules(**document["rules"])
+
+
+def _move_fields(move: Any) -> dict[str, Any]:
+    return {"move": type(move).__name__, "fields": plain(move._asdict())}
+
+
+def describe_game(game: Any) -> dict[str, Any]:
+    """Where a game began and all that has happened since."""
+    if game._origin is None:
+        raise ValueError("a game from view.sample() has no beginning on record, so cannot be saved")
+    steps = [
+        {"seat": step.seat}
+        | (_move_fields(step.move) if step.dice is None else {"dice": list(step.dice)})
+        for step in game.history
+    ]
+    return {
+        "start": game._origin,
+        "seed": game.seed,
+        "number": game._number,
+        "dice": "manual" if game._manual else "random",
+        "move_limit": game._limit,
+        "steps": steps,
+    }
+
+
+def restore_game(rules: Any, described: dict[str, Any]) -> Any:
+    """Play a described game again, checking every step against the rules."""
+    kind, start = game_named(engine_of(rules).name), described["start"]
+    seed = checks.whole("seed", described["seed"], 0, checks.MAX_SEED)
+    if "position" in start:
+        game = kind.from_position(**start["position"], rules=rules, seed=seed, dice="manual")
+    else:
+        game = kind(rules, start["players"], seed, "manual", start["first"])
+    game._number = checks.whole("number", described["number"], 0, checks.MAX_SEED)
+    game._limit = checks.whole("move_limit", described["move_limit"], 1, 100 * MAX_MOVE_LIMIT)
+    for number, step in enumerate(checks.instance("steps", described["steps"], list), start=1):
+        try:
+            _take(game, step)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"step {number}: {error}") from None
+    game._manual = checks.choice("dice", described["dice"], ("random", "manual")) == "manual"
+    game._settle()
+    return game
+
+
+def _take(game: Any, step: dict[str, Any]) -> None:
+    if "dice" in step:
+        game.roll(checks.instance("dice", step["dice"], list))
+        return
+    wanted = {"move": step["move"], "fields": step["fields"]}
+    for move in game.legal_moves():
+        if _move_fields(move) == wanted:
+            game.play(move)
+            return
+    raise ValueError(f"{step['move']} {checks.brief(step['fields'])} is not a legal move")
+
+
+def write_game(game: Any, path: Any, overwrite: bool) -> Path:
+    """Save a game, a step to a line."""
+    path = free_path(path, overwrite)
+    document = envelope(GAME_FORMAT, game.rules) | describe_game(game)
+    steps = ",\n".join(f"  {json.dumps(step)}" for step in document.pop("steps"))
+    fields = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in document.items())
+    with atomically(path) as draft:
+        draft.write_text(f'{{\n{fields} "steps": [\n{steps}\n ]\n}}\n', encoding="utf-8")
+    return path
+
+
+def read_game(text: str, name: str) -> Any:
+    """The game in a saved file's text."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if GAME_FORMAT in text[:200] or (text.startswith("{") and len(text) < 30):
+            raise ValueError(f"{name} is truncated or damaged: {error}") from None
+        raise ValueError(f"{name} was not saved by gamelab") from None
+    check_envelope(document, GAME_FORMAT, name)
+    with contents_of(name):
+        return restore_game(rules_in(document), document)

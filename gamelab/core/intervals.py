@@ -1,0 +1,82 @@
+"""95% intervals."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+LEVEL = 0.95
+Z = float(special.ndtri((1 + LEVEL) / 2))
+
+
+class Interval(NamedTuple):
+    """An estimate and its bounds. A format applies to all three: f"{interval:.1%}"."""
+
+    value: float
+    low: float
+    high: float
+
+    def __format__(self, spec: str) -> str:
+        value, low, high = (format(x, spec or ".3g").replace("-", "−") for x in self)
+        return f"{value} ({low} to {high})"
+
+    def holds(self, value: float) -> bool:
+        """Whether a value lies within the bounds."""
+        return self.low <= value <= self.high
+
+
+def wilson(successes: float, trials: float) -> Interval:
+    """Wilson's interval for a share.
+
+    >>> f"{wilson(35, 65):.0%}"
+    '54% (42% to 65%)'
+    """
+    if trials == 0:
+        return Interval(np.nan, 0.0, 1.0)
+    share, weight = successes / trials, Z**2 / trials
+    centre = (share + weight / 2) / (1 + weight)
+    half = np.sqrt(max(weight * share * (1 - share), 0) + weight**2 / 4) / (1 + weight)
+    low, high = min(max(centre - half, 0.0), share), max(min(centre + half, 1.0), share)
+    return Interval(float(share), float(low), float(high))
+
+
+def student(mean: float, error: float, count: int) -> Interval:
+    """Student's interval for a mean of `count` values with this standard error."""
+    half = special.stdtrit(count - 1, (1 + LEVEL) / 2) * error if count > 1 else np.nan
+    return Interval(float(mean), float(mean - half), float(mean + half))
+
+
+def _pooled(totals: Any, sizes: Any) -> tuple[float, float, int]:
+    """The mean per row, its standard error and the number of independent clusters of rows."""
+    totals = np.asarray(totals, float)
+    sizes = np.ones(len(totals)) if sizes is None else np.asarray(sizes, float)
+    count = len(totals)
+    if count == 0:
+        return np.nan, np.nan, 0
+    mean = totals.sum() / sizes.sum()
+    spread = np.square(totals - mean * sizes).sum() * count / max(count - 1, 1)
+    return mean, np.sqrt(spread) / sizes.sum(), count
+
+
+def mean_interval(totals: Any, sizes: Any = None) -> Interval:
+    """Student's interval for the mean of independent values.
+
+    With `sizes`, each value is the total of that many rows which may depend on each other, as the
+    rows of one game do, and the mean is per row.
+    """
+    return student(*_pooled(totals, sizes))
+
+
+def share_interval(totals: Any, sizes: Any = None) -> Interval:
+    """Wilson's interval for the mean of values from 0 to 1; `sizes` as in `mean_interval`.
+
+    Split wins and pooled rows vary less than coin flips do, so the number of trials is the one
+    that gives the variance seen.
+    """
+    share, error, count = _pooled(totals, sizes)
+    trials = float(count)
+    if error > 1e-12 and 0 < share < 1:
+        trials = share * (1 - share) / error**2 * count / (count - 1)
+    return wilson(share * trials, trials) if count else wilson(0, 0)

@@ -1,0 +1,29 @@
+"""Opening whatever gamelab has saved."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from .documents import read_game
+from .files import existing_file
+from .reading import read_lines
+from .run import open_run
+
+PARQUET = b"PAR1"
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """The `Run` or the `Game` in a saved file, whatever the file is called."""
+    path = existing_file(path)
+    with path.open("rb") as file:
+        opening = file.read(len(PARQUET))
+    if not opening:
+        raise ValueError(f"{path.name} is truncated: it is empty")
+    if PARQUET.startswith(opening):
+        return open_run(path)[0]
+    try:
+        text = "\n".join(read_lines(path, most_bytes=200_000_000))
+    except ValueError:
+        raise ValueError(f"{path.name} was not saved by gamelab") from None
+    return read_game(text.strip(), path.name)

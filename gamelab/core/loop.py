@@ -1,0 +1,133 @@
+"""The one compiled loop that plays every game.
+
+A match record holds the addresses of a game's kernels, of its agents' and of the buffers that they
+work in. `match.Match` fills it, and keeps alive whatever it points to.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from numba import carray
+
+from .chance import AGENT, DICE, SEATING, STREAM, draw_dice, game_key, permute, starter
+from .compiled import Array, Record, kernel
+from .pointers import ask, call, pointer
+from .state import CHANCE, HEADER, MAX_DICE, MAX_PLAYERS, OVER
+
+PYTHON = 0
+"""In place of an agent's address: the loop returns, and Python chooses."""
+NO_MOVE = -1
+
+_ADDRESSES = "start roll moves apply outcome rules state opening codes values log streams"
+_NUMBERS = "state_size max_moves seed players shuffle random_start limit logging steps logged"
+_PER_PLAYER = "choose memory weights weight_count"
+MATCH = np.dtype(
+    [(name, np.int64) for name in f"{_ADDRESSES} {_NUMBERS}".split()]
+    + [(name, np.int64, (MAX_PLAYERS,)) for name in _PER_PLAYER.split()]
+    + [
+        ("dice_key", np.uint64),
+        ("seating", np.int64, (MAX_PLAYERS,)),  # the player in each seat
+        ("dice", np.int64, (MAX_DICE,)),
+    ],
+    align=True,
+)
+
+
+@kernel
+def begin(match: Record, game: int) -> None:
+    """Seat the players and set up game number `game`."""
+    match.steps = match.logged = 0
+    match.dice_key = game_key(match.seed, game, DICE)
+    streams = carray(pointer(match.streams), match.players, STREAM)
+    for seat in range(match.players):
+        match.seating[seat] = seat
+        streams[seat].counter = game_key(match.seed, game, AGENT + seat)
+    if match.shuffle:
+        permute(game_key(match.seed, game, SEATING), 0, match.seating[: match.players])
+
+    state = carray(pointer(match.state), match.state_size, np.uint8)
+    if match.opening:
+        opening = carray(pointer(match.opening), match.state_size, np.uint8)
+        for i in range(match.state_size):
+            state[i] = opening[i]
+    else:
+        state[:] = 0
+        header = carray(pointer(match.state), 1, HEADER)[0]
+        header.players = match.players
+        header.first = starter(match.seed, game, match.players) if match.random_start else 0
+        call(match.start, (pointer(match.rules), pointer(match.state)))
+
+
+@kernel(inline="always")
+def make_move(match: Record, code: int) -> None:
+    if match.logging:
+        carray(pointer(match.log), match.limit, np.int64)[match.logged] = code
+        match.logged += 1
+    call(match.apply, (pointer(match.rules), pointer(match.state), code))
+    match.steps += 1
+
+
+@kernel(inline="always")
+def built_in_choice(match: Record, seat: int, count: int) -> int:
+    player = match.seating[seat]
+    arguments = (
+        pointer(match.rules),
+        pointer(match.state),
+        carray(pointer(match.codes), count, np.int64),
+        carray(pointer(match.values), count, np.float64),
+        pointer(match.memory[player]),
+        carray(pointer(match.weights[player]), match.weight_count[player], np.float32),
+        pointer(match.streams + 8 * seat),
+    )
+    index = ask(match.choose[player], arguments)
+    if not 0 <= index < count:
+        raise IndexError("a built-in agent chose a move that was not offered")
+    return index
+
+
+@kernel
+def advance(match: Record, chosen: int) -> int:
+    """Play Python's choice, if any, and go on until Python has to choose again.
+
+    Returns the number of moves that it has to choose from, or 0 when the game is over.
+    """
+    rules, state = pointer(match.rules), pointer(match.state)
+    header = carray(state, 1, HEADER)[0]
+    codes = carray(pointer(match.codes), match.max_moves, np.int64)
+    if chosen != NO_MOVE:
+        make_move(match, codes[chosen])
+    while header.to_move != OVER and match.steps < match.limit:
+        if header.to_move == CHANCE:
+            dice = match.dice[: header.roll_count]
+            draw_dice(match.dice_key, header, dice)
+            call(match.roll, (rules, state, dice))
+            match.steps += 1
+            continue
+        count = ask(match.moves, (rules, state, codes))
+        if count == 0:
+            raise ValueError("the rules left a seat to move that has no move")
+        if match.choose[match.seating[header.to_move]] == PYTHON:
+            return count
+        index = built_in_choice(match, header.to_move, count) if count > 1 else 0
+        make_move(match, codes[index])
+    return 0
+
+
+@kernel
+def conclude(match: Record, row: int, seatings: Array, tables: Array, endings: Array) -> None:
+    """Note who sat where, the game's outcome, who began and whether it finished."""
+    header = carray(pointer(match.state), 1, HEADER)[0]
+    for seat in range(match.players):
+        seatings[row, seat] = match.seating[seat]
+    call(match.outcome, (pointer(match.rules), pointer(match.state), tables[row]))
+    endings[row, 0] = header.first
+    endings[row, 1] = header.to_move == OVER
+
+
+@kernel
+def play_many(match: Record, first: int, seatings: Array, tables: Array, endings: Array) -> None:
+    """Play consecutive games among built-in agents."""
+    for row in range(len(seatings)):
+        begin(match, first + row)
+        advance(match, np.int64(NO_MOVE))  # type: ignore[arg-type]
+        conclude(match, row, seatings, tables, endings)

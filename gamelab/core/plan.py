@@ -1,0 +1,102 @@
+"""Everything that decides the games of a run."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from . import checks
+from .agents import Agent, label_of, mind_of, resolve
+from .documents import MAX_MOVE_LIMIT
+from .engine import Engine, Move, engine_of
+from .rules import BaseRules
+
+MAX_LABEL = 200
+
+
+@dataclasses.dataclass(frozen=True)
+class Plan:
+    """Game number n of a plan is the same game wherever and whenever it is played."""
+
+    rules: BaseRules
+    agents: tuple[Any, ...]
+    """What to call for each player; None for a saved run's agent that is not at hand."""
+    labels: tuple[str, ...]
+    seed: int
+    shuffle_seats: bool
+    move_limit: int
+    start: Any = None
+
+    @property
+    def engine(self) -> Engine:
+        return engine_of(self.rules)
+
+    @property
+    def players(self) -> int:
+        return len(self.agents)
+
+    @property
+    def compiled(self) -> bool:
+        """Whether all agents are built in, so that no game needs Python."""
+        return all(isinstance(agent, Agent) for agent in self.agents)
+
+    def caveats(self) -> dict[Agent, str]:
+        """The agents that were tuned for other rules, and what they say about it."""
+        built = [agent for agent in self.agents if isinstance(agent, Agent)]
+        said = {agent: mind_of(agent, self.rules, self.players).caveat for agent in built}
+        return {agent: caveat for agent, caveat in said.items() if caveat}
+
+
+def checked_engine(rules: Any) -> Engine:
+    """The engine for a user's `rules` argument."""
+    return engine_of(checks.instance("rules", rules, BaseRules, "a game's Rules()"))
+
+
+def named_agents(
+    engine: Engine, agents: Any, fewest: int, most: int
+) -> tuple[tuple[Callable[..., Move], ...], tuple[str, ...]]:
+    """A list of agents, or a dict of them by name, as the agents and their labels."""
+    named = isinstance(agents, Mapping)
+    given = checks.items("agents", list(agents.values()) if named else agents, fewest, most)
+    resolved = tuple(resolve(engine, agent) for agent in given)
+    if not named:
+        return resolved, tuple(label_of(agent)[:MAX_LABEL] for agent in resolved)
+    for name in agents:
+        if not 0 < len(checks.instance("an agent's name", name, str, "text")) <= MAX_LABEL:
+            raise ValueError(
+                f"an agent's name must have 1 to {MAX_LABEL} characters, not {checks.brief(name)}"
+            )
+    return resolved, tuple(agents)
+
+
+def make_plan(
+    rules: Any,
+    agents: Any,
+    seed: Any = None,
+    shuffle_seats: Any = None,
+    move_limit: Any = None,
+    start: Any = None,
+) -> Plan:
+    """A plan from a user's arguments, all checked."""
+    engine = checked_engine(rules)
+    resolved, labels = named_agents(engine, agents, engine.players[0], engine.players[-1])
+    if start is not None:
+        if getattr(start, "engine", None) is not engine or isinstance(start, type):
+            raise TypeError(f"start must be a {engine.name}.Game, not {checks.brief(start)}")
+        if start.rules != rules:
+            raise ValueError(f"start is played under {start.rules}, not under {rules}")
+        if start.players != len(resolved):
+            raise ValueError(f"start has {start.players} seats, but agents has {len(resolved)}")
+        start = start.copy()
+    shuffle = start is None if shuffle_seats is None else shuffle_seats
+    limit = engine.move_limit if move_limit is None else move_limit
+    return Plan(
+        rules,
+        resolved,
+        labels,
+        checks.seed(seed),
+        checks.flag("shuffle_seats", shuffle),
+        checks.whole("move_limit", limit, 1, MAX_MOVE_LIMIT),
+        start,
+    )

@@ -1,0 +1,60 @@
+"""Calling kernels by their address.
+
+This lets one compiled loop play every game and agent without knowing their record types, which
+numba passes as plain pointers. Its own `FunctionType` arguments would do the same, but cost tens of
+microseconds each time that Python enters the loop, which a Python agent does at every move.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+
+def address_of(function: Any, arguments: tuple[Any, ...], returns_number: bool) -> int:
+    """Compile a kernel for these argument types, and say where its machine code is."""
+    if arguments not in function.overloads:
+        function.compile(arguments)
+    compiled = function.overloads[arguments]
+    result = compiled.signature.return_type
+    expected = types.int64 if returns_number else types.none
+    if types.unliteral(result) != expected:
+        raise TypeError(f"the kernel {function.__name__} must return {expected}, not {result}")
+    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+@intrinsic
+def pointer(typing_context: Any, address: Any) -> Any:
+    """An address as a pointer."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], context.get_value_type(types.voidptr))
+
+    return types.voidptr(types.intp), build
+
+
+def _caller(result: Any) -> Any:
+    @intrinsic
+    def call(typing_context: Any, address: Any, arguments: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+            convention, kinds = context.call_conv, tuple(arguments)
+            function_type = convention.get_function_type(result, kinds)
+            function = builder.inttoptr(given[0], function_type.as_pointer())
+            values = cgutils.unpack_tuple(builder, given[1])
+            status, value = convention.call_function(builder, function, result, kinds, values)
+            with cgutils.if_unlikely(builder, status.is_error):
+                convention.return_status_propagate(builder, status)
+            return value
+
+        return result(types.intp, arguments), build
+
+    return call
+
+
+call = _caller(types.none)
+"""`call(address, arguments)` runs a kernel that returns nothing. Its exceptions pass through."""
+ask = _caller(types.int64)
+"""`ask(address, arguments)` runs a kernel that returns a whole number."""

@@ -1,0 +1,174 @@
+"""The result of a simulation."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import checks
+from .compiled import Array
+from .documents import contents_of, describe_game, restore_game
+from .files import own_version
+from .match import Failure, Match, Stretch, column_types, rebuild
+from .plan import Plan, named_agents
+from .run_files import read_run, write_run
+from .summary import summarise
+
+
+class Run:
+    """The games of `gamelab.simulate`.
+
+    `games` has a row per game and player: `game`, `player`, `agent`, `seat`, `score`, `win` (split
+    when shared), `place`, `started`, `turns`, `finished` and the game's own counts. An unfinished
+    game has `win` and `place` 0.
+    """
+
+    def __init__(
+        self,
+        plan: Plan,
+        games: pd.DataFrame,
+        recorded: Mapping[int, Array | str],
+        failures: Sequence[Failure],
+        version: str | None = None,
+    ) -> None:
+        self.games = games
+        self.version = version or own_version()
+        self._plan = plan
+        self._recorded = dict(recorded)  # the codes of a game's moves, or its JSON from a file
+        self._failures = list(failures)
+
+    @property
+    def rules(self) -> Any:
+        """The rules that were played."""
+        return self._plan.rules
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        """Each player's name."""
+        return self._plan.labels
+
+    @property
+    def seed(self) -> int:
+        """The seed, drawn if none was given."""
+        return self._plan.seed
+
+    @property
+    def failures(self) -> pd.DataFrame:
+        """The games that an agent spoiled: `game`, `agent` and `problem`."""
+        rows = [(failure.game, failure.agent, failure.problem) for failure in self._failures]
+        return pd.DataFrame(rows, columns=["game", "agent", "problem"])
+
+    def __len__(self) -> int:
+        return len(self.games) // self._plan.players
+
+    def __repr__(self) -> str:
+        players = ", ".join(self.agents)
+        return f"<{len(self):,} games of {self._plan.engine.title}: {players}; seed {self.seed}>"
+
+    def summary(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
+        """Win shares and mean scores with 95% intervals, per player or per value of `by`.
+
+        An unfinished game counts as no one's win, and its scores are left out.
+        """
+        table = summarise(self.games, by)
+        table.attrs = {"rules": repr(self.rules), "games": len(self), "seed": self.seed}
+        return table
+
+    def replay(self, game: int, agents: Any = None) -> Any:
+        """Game number `game` as a `Game`, at its end.
+
+        One that was not recorded is played again and checked against its rows. A loaded run has
+        only its built-in agents; pass all its `agents` again if it had others.
+        """
+        rows = self.games[self.games["game"] == checks.whole("game", game, 0, checks.MAX_SEED)]
+        if len(rows) != self._plan.players:
+            raise ValueError(f"game must be one of this run's {len(self):,}, from 0, not {game}")
+        kept = self._recorded.get(game)
+        if isinstance(kept, str):
+            with contents_of(f"the record of game {game}"):
+                return restore_game(self.rules, json.loads(kept))
+        if kept is None:
+            kept = self._play_again(int(game), rows.sort_values("player"), agents)
+        return rebuild(self._plan, int(game), kept)
+
+    def _play_again(self, game: int, rows: pd.DataFrame, agents: Any) -> Array:
+        plan = self._plan
+        if agents is not None:
+            given, _ = named_agents(plan.engine, agents, plan.players, plan.players)
+            plan = dataclasses.replace(plan, agents=given)
+        for agent, label in zip(plan.agents, plan.labels, strict=True):
+            if agent is None:
+                raise ValueError(
+                    f"game {game} was not recorded, and its agent {label!r} is missing: "
+                    f"pass the run's agents, as in replay({game}, agents=[...])"
+                )
+        again = Match(plan).play(game, 1, record=game + 1, go_on=True)
+        for name, column in again.columns.items():
+            if not np.array_equal(column[0], rows[name]):
+                raise ValueError(
+                    f"game {game} cannot be replayed: an agent plays differently now, so that "
+                    f"{name} is {column[0].tolist()} and was {rows[name].tolist()}"
+                )
+        return again.logs[game]
+
+    def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
+        """Write the run as Parquet, which `gamelab.load` and plain pandas both read."""
+        return self._write(path, overwrite, None)
+
+    def _write(self, path: Any, overwrite: bool, resume: dict[str, Any] | None) -> Path:
+        for game, kept in self._recorded.items():
+            if not isinstance(kept, str):
+                self._recorded[game] = json.dumps(describe_game(rebuild(self._plan, game, kept)))
+        parts = self._plan, self.games, self._recorded, self._failures, self.version
+        return write_run(path, overwrite, *parts, resume)
+
+
+def open_run(path: Path) -> tuple[Run, dict[str, Any] | None]:
+    """A saved run, and what a checkpoint holds besides."""
+    *parts, resume = read_run(path)
+    return Run(*parts), resume
+
+
+class Ledger:
+    """Collects a run's games in place, so that memory holds the result only once."""
+
+    def __init__(self, plan: Plan, games: int) -> None:
+        self.plan, self.done = plan, 0
+        shape = games, plan.players
+        self.columns = {n: np.empty(shape, kind) for n, kind in column_types(plan.engine).items()}
+        self.recorded: dict[int, Any] = {}
+        self.failures: list[Failure] = []
+
+    def add(self, stretch: Stretch) -> None:
+        """Take the next games."""
+        for name, column in self.columns.items():
+            column[self.done : self.done + len(stretch)] = stretch.columns[name]
+        self.recorded |= stretch.logs
+        self.failures += stretch.failures
+        self.done += len(stretch)
+
+    def add_run(self, run: Run) -> None:
+        """Begin with as many of an earlier run's games as there is room for."""
+        count, players = min(len(run), len(self.columns["seat"])), self.plan.players
+        columns = {n: run.games[n].to_numpy().reshape(-1, players)[:count] for n in self.columns}
+        logs: Any = {game: kept for game, kept in run._recorded.items() if game < count}
+        self.add(Stretch(columns, logs, [f for f in run._failures if f.game < count]))
+
+    def run(self) -> Run:
+        """The games so far."""
+        plan, done = self.plan, self.done
+        names = list(dict.fromkeys(plan.labels))
+        codes = np.array([names.index(label) for label in plan.labels], np.int8)
+        table = {
+            "game": np.repeat(np.arange(done, dtype=np.int32), plan.players),
+            "player": np.tile(np.arange(plan.players, dtype=np.int16), done),
+            "agent": pd.Categorical.from_codes(np.tile(codes, done), names),
+        } | {name: column[:done].reshape(-1) for name, column in self.columns.items()}
+        return Run(plan, pd.DataFrame(table, copy=False), self.recorded, self.failures)

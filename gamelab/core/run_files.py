@@ -1,0 +1,119 @@
+"""A run as a Parquet file: its rows, with a JSON description in the file's metadata."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .agents import Agent, built_in
+from .documents import check_envelope, contents_of, describe_game, envelope, restore_game, rules_in
+from .engine import Engine, engine_of
+from .files import atomically, free_path
+from .match import Failure, column_types
+from .plan import Plan, make_plan
+from .rules import plain
+
+RUN_FORMAT = "gamelab run"
+METADATA_KEY = b"gamelab"
+HISTORY = "history"
+"""The column that holds a recorded game's JSON, in its first row."""
+
+
+def describe_plan(plan: Plan) -> dict[str, Any]:
+    """All that decides a run's games, except a user's code."""
+    agents = [
+        {"label": label}
+        | (
+            {"built_in": agent.name, "parameters": plain(agent.parameters)}
+            if isinstance(agent, Agent)
+            else {}
+        )
+        for agent, label in zip(plan.agents, plan.labels, strict=True)
+    ]
+    return envelope(RUN_FORMAT, plan.rules) | {
+        "agents": agents,
+        "seed": plan.seed,
+        "shuffle_seats": plan.shuffle_seats,
+        "move_limit": plan.move_limit,
+        "start": None if plan.start is None else describe_game(plan.start),
+    }
+
+
+def _saved_agent(engine: Engine, described: dict[str, Any]) -> Agent | None:
+    """A built-in agent again, unless it had a parameter that text cannot bring back."""
+    try:
+        return built_in(engine, described["built_in"], described["parameters"])
+    except (KeyError, TypeError, ValueError, OSError):
+        return None
+
+
+def _plan_in(described: dict[str, Any]) -> Plan:
+    rules = rules_in(described)
+    start = None if described["start"] is None else restore_game(rules, described["start"])
+    settings = described["seed"], described["shuffle_seats"], described["move_limit"], start
+    return dataclasses.replace(
+        make_plan(rules, ["random"] * len(described["agents"]), *settings),
+        agents=tuple(_saved_agent(engine_of(rules), agent) for agent in described["agents"]),
+        labels=tuple(str(agent["label"]) for agent in described["agents"]),
+    )
+
+
+def write_run(
+    path: Any,
+    overwrite: bool,
+    plan: Plan,
+    games: pd.DataFrame,
+    recorded: Mapping[int, Any],
+    failures: Sequence[Failure],
+    version: str,
+    resume: dict[str, Any] | None,
+) -> Path:
+    """Save a run."""
+    import pyarrow.parquet
+
+    path = free_path(path, overwrite)
+    described = describe_plan(plan) | {
+        "gamelab": version,
+        "failures": [[failure.game, failure.agent, failure.problem] for failure in failures],
+        "resume": resume,
+    }
+    if recorded:
+        first_rows = games["game"].where(games["player"] == 0)
+        games = games.assign(**{HISTORY: first_rows.map(recorded)})
+    table = pyarrow.Table.from_pandas(games, preserve_index=False)
+    metadata = table.schema.metadata | {METADATA_KEY: json.dumps(described).encode()}
+    with atomically(path) as draft, draft.open("wb") as file:
+        table = table.replace_schema_metadata(metadata)
+        pyarrow.parquet.write_table(table, file, compression="zstd", write_page_checksum=True)
+    return path
+
+
+def read_run(path: Path) -> tuple[Any, ...]:
+    """What `write_run` was given, from `plan` on."""
+    import pyarrow.parquet
+
+    try:
+        with path.open("rb") as file:
+            table = pyarrow.parquet.ParquetFile(file, page_checksum_verification=True).read()
+        described = json.loads((table.schema.metadata or {}).get(METADATA_KEY, "null"))
+    except (pyarrow.ArrowException, OSError, ValueError):
+        raise ValueError(f"{path.name} is truncated or damaged: it is not whole Parquet") from None
+    check_envelope(described, RUN_FORMAT, path.name)
+    with contents_of(path.name):
+        plan, games = _plan_in(described), table.to_pandas()
+        for name in ("game", "player", "agent", *column_types(plan.engine)):
+            if games[name].isna().any():
+                raise ValueError(f"the column {name} has gaps")
+        recorded = {}
+        if HISTORY in games:
+            histories = games.pop(HISTORY).dropna()
+            numbers = np.asarray(games["game"][histories.index]).tolist()
+            recorded = dict(zip(numbers, histories, strict=True))
+        failures = [Failure(*failure) for failure in described["failures"]]
+        return plan, games, recorded, failures, str(described["gamelab"]), described["resume"]

@@ -1,0 +1,1 @@
+"""What all notebooks share: the figure theme, the explorer and the clickable board."""

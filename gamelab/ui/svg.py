@@ -1,0 +1,107 @@
+"""Boards as SVG.
+
+Shapes take their neutral colours from classes, so that one drawing suits both themes:
+`paper`, `panel`, `muted` and `ink` fill; `outline` and `rule` stroke; `hinted` marks advice.
+"""
+
+from __future__ import annotations
+
+import base64
+import html
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from .colours import INK
+
+STYLE = Path(__file__).with_name("drawing.css").read_text(encoding="utf-8")
+PIPS = {
+    1: [(0, 0)],
+    2: [(-1, 1), (1, -1)],
+    3: [(-1, 1), (0, 0), (1, -1)],
+    4: [(-1, -1), (-1, 1), (1, -1), (1, 1)],
+    5: [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)],
+    6: [(x, y) for x in (-1, 1) for y in (-1, 0, 1)],
+}
+
+
+def tag(name: str, *children: str, **attributes: Any) -> str:
+    """An element. `stroke_width` stands for `stroke-width`, `css` for `class`; None is left out.
+
+    Attribute values are escaped. Children are markup: pass words through `text`.
+    """
+    written = "".join(
+        ' {}="{}"'.format(
+            "class" if key == "css" else key.replace("_", "-"),
+            f"{value:.5g}" if isinstance(value, float) else html.escape(str(value)),
+        )
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return f"<{name}{written}>{''.join(children)}</{name}>"
+
+
+def rect(x: float, y: float, width: float, height: float, **attributes: Any) -> str:
+    """A rectangle from its upper left corner."""
+    return tag("rect", x=x, y=y, width=width, height=height, **attributes)
+
+
+def circle(x: float, y: float, radius: float, **attributes: Any) -> str:
+    """A circle round a point."""
+    return tag("circle", cx=x, cy=y, r=radius, **attributes)
+
+
+def text(
+    x: float, y: float, words: object, size: float = 14, anchor: str = "middle", **attributes: Any
+) -> str:
+    """Words, centred on `y`, in the theme's ink unless given a `fill`."""
+    usual = {} if "fill" in attributes else {"css": "ink"}
+    place = {"x": x, "y": y, "dy": "0.35em", "font_size": size, "text_anchor": anchor}
+    return tag("text", html.escape(str(words)), **place | usual | attributes)
+
+
+def die(x: float, y: float, size: float, face: int | str, fill: str = "white") -> str:
+    """A die from its upper left corner: pips for 1 to 6, and any other face as text."""
+    body = rect(x, y, size, size, rx=size / 6, fill=fill, stroke=INK, stroke_width=1.2)
+    x, y = x + size / 2, y + size / 2
+    if face not in PIPS:
+        return body + text(x, y, face, size * 0.6, fill=INK, font_weight="bold")
+    pips = [(x + dx * size / 4, y + dy * size / 4) for dx, dy in PIPS[int(face)]]
+    return body + "".join(circle(*pip, size / 11, fill=INK) for pip in pips)
+
+
+def button(target: str, label: str, *shapes: str, preview: str = "") -> str:
+    """Shapes that can be clicked or reached by keyboard. `Table.clicked` gets the `target`.
+
+    Give one of them the class `mark`, which outlines it as legal. `preview` shows only under the
+    pointer or the focus. `label` is the tooltip, and what a screen reader says.
+    """
+    parts = tag("title", html.escape(label)), *shapes, tag("g", preview, css="preview")
+    return tag("g", *parts, data_target=target, tabindex=0, role="button", aria_label=label)
+
+
+def labelled_button(target: str, label: str, x: float, y: float, width: float) -> str:
+    """A plain button, 30 high, from its upper left corner."""
+    face = rect(x, y, width, 30, rx=6, css="panel mark")
+    return button(target, label, face, text(x + width / 2, y + 15, label))
+
+
+class Drawing(str):
+    """A whole board, as SVG markup."""
+
+    def __new__(cls, width: float, height: float, shapes: Iterable[str], label: str) -> Drawing:
+        ground = rect(0, 0, width, height, rx=8, css="paper")
+        markup = tag(
+            "svg", tag("style", STYLE), ground, *shapes, xmlns="http://www.w3.org/2000/svg",
+            viewBox=f"0 0 {width} {height}", width=width, css="gamelab-drawing", role="group",
+            aria_label=label,
+        )  # fmt: skip
+        return super().__new__(cls, markup)
+
+    def picture(self) -> str:
+        """HTML that shows the board without a kernel, in an untrusted notebook too."""
+        content = base64.b64encode(self.encode()).decode()
+        return f'<img alt="The board" src="data:image/svg+xml;base64,{content}">'
+
+    def _repr_html_(self) -> str:
+        return self.picture()

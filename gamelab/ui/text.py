@@ -1,0 +1,67 @@
+"""Prose and tables for a notebook."""
+
+from __future__ import annotations
+
+import html
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from IPython.display import HTML, Markdown, display
+
+from gamelab.core import checks
+
+MAX_ROWS = 500
+
+
+def say(text: str) -> None:
+    """Show Markdown with computed figures in it, as part of a notebook's prose."""
+    display(Markdown(inspect.cleandoc(checks.instance("text", text, str, "text"))))
+
+
+def show(table: pd.DataFrame, formats: Mapping[str, str] | None = None) -> None:
+    """Show a table whole, its text wrapped. `formats` gives a column a format such as ".1%"."""
+    display(HTML(table_html(table, formats)))
+
+
+def _cell(value: Any, style: str | None) -> str:
+    if value is None or value is pd.NA or (isinstance(value, float) and value != value):
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        usual = "," if isinstance(value, int) else ",.3f"
+        return html.escape(format(value, style or usual).replace("-", "−"))
+    # Jupyter would typeset whatever stands between two dollar signs in one element.
+    return html.escape(str(value)).replace("$", "<span>$</span>")
+
+
+def table_html(table: pd.DataFrame, formats: Mapping[str, str] | None = None) -> str:
+    """A table as HTML in which all text stays text. An index of labels is its first column."""
+    checks.instance("table", table, pd.DataFrame)
+    formats = checks.instance("formats", {} if formats is None else formats, Mapping, "a dict")
+    for name in formats:
+        checks.choice("a column in formats", name, map(str, table.columns))
+    counted = table.index.name is None and pd.api.types.is_integer_dtype(table.index)
+    if not counted and table.index.name != "key":
+        names = [name or "" for name in table.index.names]
+        table = table.reset_index(names=names, allow_duplicates=True)
+    numeric = [pd.api.types.is_numeric_dtype(kind) for kind in table.dtypes]
+    opens = [f' style="text-align:{"right" if n else "left"};padding:3px 10px">' for n in numeric]
+    styles = [formats.get(str(name)) for name in table.columns]
+    head = "".join(
+        f"<th{start}{_cell(str(name).replace('_', ' '), None)}</th>"
+        for start, name in zip(opens, table.columns, strict=True)
+    )
+    body = "".join(
+        "<tr>{}</tr>".format(
+            "".join(f"<td{o}{_cell(v, s)}</td>" for o, v, s in zip(opens, row, styles, strict=True))
+        )
+        for row in table.head(MAX_ROWS).astype(object).to_numpy().tolist()
+    )
+    more = f"<p>and {len(table) - MAX_ROWS:,} more rows</p>" if len(table) > MAX_ROWS else ""
+    return (
+        '<table style="margin:0;table-layout:auto;border-collapse:collapse">'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{more}"
+    )

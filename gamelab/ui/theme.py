@@ -1,0 +1,191 @@
+"""One look for every figure, applied only while a plot is drawn."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import textwrap
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeVar, cast
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gamelab.core import checks
+
+from .colours import FAINT, GREY, INK, SEQUENTIAL, SERIES
+
+F = TypeVar("F", bound=Callable[..., Axes])
+
+SIZE = (7.5, 4.2)
+DPI = 96
+TITLE_LETTERS_PER_INCH = 9.2
+
+THEME: dict[Any, Any] = {
+    "figure.facecolor": "white",
+    "axes.facecolor": "white",
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": INK,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": mpl.rcsetup.cycler(color=SERIES),
+    "axes.titlesize": 11.5,
+    "axes.titleweight": "bold",
+    "axes.titlepad": 10,
+    "font.family": "DejaVu Sans",
+    "font.size": 10,
+    "text.color": INK,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "grid.color": FAINT,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "lines.linewidth": 2,
+    "image.cmap": SEQUENTIAL,
+}
+
+
+@dataclasses.dataclass
+class Source:
+    """What a figure shows: the axes that bear its title, its data and its parameters."""
+
+    ax: Axes
+    title: str
+    data: pd.DataFrame
+    parameters: dict[str, Any]
+
+
+def sources(figure: Any) -> list[Source]:
+    """One entry for each plot that was drawn on a figure."""
+    return vars(figure).setdefault("_gamelab_sources", [])
+
+
+@contextlib.contextmanager
+def themed() -> Iterator[None]:
+    """The theme, for as long as something is being drawn."""
+    usual = {name: mpl.rcParams[name] for name in THEME}
+    mpl.rcParams.update(THEME)
+    try:
+        yield
+    finally:
+        # Not rc_context: that would also undo what pyplot sets when it first picks a back end.
+        mpl.rcParams.update(usual)
+
+
+def detached_axes(size: tuple[float, float]) -> Axes:
+    """Axes on a figure that pyplot does not know, so that it is neither shown nor kept alive."""
+    with themed():
+        return Figure(size, DPI, layout="constrained").add_subplot()
+
+
+def plot(width: float = SIZE[0], height: float = SIZE[1]) -> Callable[[F], F]:
+    """Marks a plot function: it draws in the theme, and gets new axes when `ax` is None."""
+
+    def decorate(function: F) -> F:
+        position = function.__code__.co_varnames.index("ax")
+
+        @functools.wraps(function)
+        def draw(*args: Any, **options: Any) -> Axes:
+            positional = len(args) > position
+            ax = args[position] if positional else options.get("ax")
+            with themed(), _axes(ax, (width, height)) as ax:
+                if positional:
+                    return function(*args[:position], ax, *args[position + 1 :], **options)
+                return function(*args, **options | {"ax": ax})
+
+        return cast(F, draw)
+
+    return decorate
+
+
+@contextlib.contextmanager
+def _axes(given: Any, size: tuple[float, float]) -> Iterator[Axes]:
+    if given is not None:
+        yield checks.instance("ax", given, Axes, "matplotlib axes")
+        return
+    from matplotlib import pyplot
+
+    figure, ax = pyplot.subplots(figsize=size, dpi=DPI, layout="constrained")
+    try:
+        yield ax
+    except BaseException:
+        pyplot.close(figure)
+        raise
+
+
+def literal(text: object) -> str:
+    """A user's text for a label: dollar signs do not start a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def set_title(ax: Axes, title: str) -> None:
+    """Put a title on axes, wrapped to the share of the figure that they have."""
+    spec = ax.get_subplotspec()
+    share = len(spec.colspan) / spec.get_gridspec().ncols if spec else ax.get_position().width
+    inches = ax.get_figure(root=True).get_figwidth() * share  # type: ignore[union-attr]
+    most = max(20, int(inches * TITLE_LETTERS_PER_INCH))
+    lines = len(textwrap.wrap(title, most))
+    # The narrowest width that needs no more lines, so that no word is left alone on the last.
+    even = next(w for w in range(most // 2, most + 1) if len(textwrap.wrap(title, w)) <= lines)
+    ax.set_title(literal(textwrap.fill(title, even)))
+
+
+def finish(
+    ax: Any,
+    title: str,
+    data: pd.DataFrame,
+    xlabel: str | None = None,
+    ylabel: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+) -> Axes:
+    """End a plot: state the finding, label the axes, and keep what an export will write.
+
+    `data.attrs` count as parameters too, which is how an analysis passes on its seed.
+    """
+    set_title(ax, title)
+    if xlabel is not None:
+        ax.set_xlabel(xlabel)
+    if ylabel is not None:
+        ax.set_ylabel(ylabel)
+    kept = sources(ax.get_figure(root=True))
+    kept[:] = [source for source in kept if source.ax is not ax]
+    recorded = {str(name): value for name, value in data.attrs.items()} | dict(parameters or {})
+    kept.append(Source(ax, title, data.copy(), recorded))
+    return ax
+
+
+def panels(ax: Any, rows: int, columns: int, **grid: Any) -> Any:
+    """Small multiples in the place of `ax`, as a flat array; `grid` goes to `subgridspec`.
+
+    `ax` shrinks to a strip above them, which bears the title: still end with `finish(ax, ...)`.
+    """
+    whole = ax.get_subplotspec()
+    if whole is None:
+        raise ValueError("ax must come from subplots(), since this plot has several panels")
+    outer = whole.subgridspec(2, 1, height_ratios=[0.001, 1], hspace=0)
+    ax.set_subplotspec(outer[0])
+    ax.set_axis_off()
+    return np.ravel(outer[1].subgridspec(rows, columns, **grid).subplots(squeeze=False))
+
+
+def readable_on(colour: Any) -> str:
+    """Ink or white, whichever reads better on a colour."""
+    red, green, blue = mpl.colors.to_rgb(colour)
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 0.55 else "white"
+
+
+def checked_table(name: str, table: Any, columns: list[str], maker: str) -> pd.DataFrame:
+    """A plot's input: a table with these columns and some rows, as `maker` returns it."""
+    checks.instance(name, table, pd.DataFrame, f"the table that {maker} returns")
+    missing = [column for column in columns if column not in table]
+    if missing or table.empty:
+        lack = f"the column {missing[0]!r}" if missing else "rows"
+        raise ValueError(f"{name} must be the table that {maker} returns, but lacks {lack}")
+    return table
