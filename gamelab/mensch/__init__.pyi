@@ -1,0 +1,13 @@
+from .agents import AGENTS as AGENTS
+from .game import Game as Game
+from .game import View as View
+from .game import agent as agent
+from .game import strategy as strategy
+from .rules import Move as Move
+from .rules import Rules as Rules
+from .styles import BATTLE as BATTLE
+from .styles import STYLES as STYLES
+from .styles import TACTICS as TACTICS
+from .track import HOME as HOME
+from .track import WAITING as WAITING
+from .widgets import Table as Table

@@ -1,0 +1,57 @@
+"""The built-in agents of Mensch ärgere Dich nicht."""
+
+from __future__ import annotations
+
+import functools
+
+from gamelab.core import checks
+from gamelab.core.agents import RANDOM, listing
+from gamelab.core.engine import Parameter, Recipe
+
+from . import lookahead, styles
+
+PREFERENCES = {
+    "ad": "Prefers a safe hit, a hit, an escape, a safe square",
+    "da": "Prefers a safe hit, an escape, a safe square, a hit",
+}
+
+
+def _from_the_article(name: str) -> Recipe:
+    style, tactic = name.split("-")
+    return Recipe(
+        styles.choose_by_style,
+        f"{PREFERENCES[style]}; among equals it will {styles.TACTICS[tactic]}.",
+        functools.partial(styles.prepare, styles=styles.ARTICLE_STYLES[style], tactic=tactic),
+        unit="preference",
+    )
+
+
+RECIPES = {
+    "random": RANDOM,
+    **{name: _from_the_article(name) for name in styles.BATTLE},
+    "expert": Recipe(
+        lookahead.choose_by_chances,
+        "Plays for the best chance to win, as judged by a network that learned from self-play.",
+        lookahead.prepare,
+        {
+            "nodes": Parameter(
+                lookahead.USUAL_NODES,
+                functools.partial(checks.whole, low=1, high=lookahead.MAX_NODES),
+            )
+        },
+        unit="chance to win",
+    ),
+    "strategy": Recipe(
+        styles.choose_by_style,
+        "Follows some styles and a tactic.",
+        styles.prepare,
+        {
+            "styles": Parameter((), styles.checked_styles),
+            "tactic": Parameter("eager", styles.checked_tactic),
+        },
+        unit="preference",
+        listed=False,
+    ),
+}
+AGENTS = listing(RECIPES)
+"""Each built-in agent's name, and how it plays."""

@@ -1,0 +1,242 @@
+"""Mensch ärgere Dich nicht under the game contract."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from gamelab.core import checks
+from gamelab.core.agents import Agent, built_in
+from gamelab.core.compiled import Array, Record
+from gamelab.core.engine import Engine
+from gamelab.core.game import BaseGame
+from gamelab.core.rules import packed
+from gamelab.core.view import BaseView, thaw
+
+from . import rules as kernels
+from .agents import RECIPES
+from .rules import STATE, Move, Rules, route
+from .track import (
+    ARM,
+    ARMS,
+    COLOURS,
+    LAST,
+    MAX_TOKENS,
+    POSITIONS,
+    RING,
+    SIX,
+    SQUARE,
+    WAITING,
+    arms,
+)
+
+TOKEN = re.compile(r"(?:token *)?([0-9])", re.IGNORECASE)
+
+
+class View(BaseView):
+    """Everything in Mensch is public.
+
+    A position counts from its player's own start: −1 (`WAITING`), 0 to 39 on the ring, and 40
+    (`HOME`) to 43 in the home row.
+    """
+
+    __slots__ = ()
+
+    @property
+    def tokens(self) -> tuple[tuple[int, ...], ...]:
+        """The position of each token, by seat."""
+        state = self._state
+        rows = state["tokens"][: state["players"], : self.rules.tokens]
+        return tuple(map(tuple, rows.tolist()))
+
+    @property
+    def turn(self) -> int:
+        """The seat whose turn it is, also before its roll; the winner once the game is over."""
+        return int(self._state["roll_seat"])
+
+    @property
+    def die(self) -> int | None:
+        """The die to be played; None while no move is due."""
+        state = self._state
+        return int(state["die"]) if state["to_move"] >= 0 else None
+
+    @property
+    def starts(self) -> tuple[int, ...]:
+        """Each seat's start square. Its ring position p is the square (start + p) % 40."""
+        return tuple(ARM * arm for arm in arms(self.players))
+
+    @property
+    def colours(self) -> tuple[str, ...]:
+        """Each seat's colour."""
+        return tuple(COLOURS[arm] for arm in arms(self.players))
+
+    @property
+    def in_danger(self) -> tuple[tuple[bool, ...], ...]:
+        """Whether each token could be hit with one die, by seat."""
+        found = []
+        for seat, positions in enumerate(self.tokens):
+            unsafe = self._danger(seat)
+            found.append(tuple(p != WAITING and unsafe >> p & 1 == 1 for p in positions))
+        return tuple(found)
+
+    @property
+    def unsafe(self) -> tuple[int, ...]:
+        """The positions that are in danger for this seat: try `move.target in view.unsafe`."""
+        unsafe = self._danger(self.turn if self.seat is None else self.seat)
+        return tuple([position for position in range(RING) if unsafe >> position & 1])
+
+    def _danger(self, seat: int) -> int:
+        return kernels.danger(thaw(STATE, self._frozen), seat)
+
+
+def _offers(view: View) -> list[Move]:
+    return [view._book[code] for code in view._book.legal(thaw(STATE, view._frozen))]
+
+
+def _parse(view: View, text: str) -> Move:
+    """A move by the number of its token alone."""
+    offers, named = _offers(view), TOKEN.fullmatch(text.strip())
+    legal = f"the moves are: {', '.join(map(str, offers))}"
+    if not named or int(named[1]) >= view.rules.tokens:
+        raise ValueError(f"{checks.brief(text)} is neither a move nor a token's number; {legal}")
+    token = int(named[1])
+    for move in offers:
+        if move.token == token:
+            return move
+    raise ValueError(f"token {token} cannot move, since {_obstacle(view, token)}; {legal}")
+
+
+def _obstacle(view: View, token: int) -> str:
+    """Why a token has no move."""
+    position, die = view.tokens[view.turn][token], view.die or 0
+    steps = route(view.rules, position, die)
+    if not steps:
+        if position == WAITING:
+            return "it takes a six to enter"
+        return "it is home" if view.rules.home == "stay" else f"a {die} would overshoot"
+    if steps[-1] == position:
+        return "it would bounce back to where it stands"
+    if view._state["held"][view.turn] & view._book.record["barred_by"][die, position]:
+        return "another token of its colour is in the way"
+    return "the rules demand another move"
+
+
+def _features(view: View) -> Array:
+    """A flag for each token and position, from the view's own seat on, and one for each die."""
+    flags = np.zeros((ARMS, MAX_TOKENS, len(POSITIONS)), np.float32)
+    seated = arms(view.players)
+    for arm, positions in zip(seated, view.tokens, strict=True):
+        flags[arm - seated[view.seat or 0], range(len(positions)), positions] = 1
+    return np.append(flags, np.arange(1, SIX + 1) == view.die)
+
+
+class Game(BaseGame):
+    """A game of Mensch ärgere Dich nicht for 2 to 4 players. A random seat begins.
+
+    >>> game = Game(players=2, dice="manual", first=0)
+    >>> game.roll(6)
+    >>> game.play("token 0")
+    >>> game.view().tokens[0]
+    (0, -1, -1, -1)
+    """
+
+    engine = Engine(
+        name="mensch",
+        title="Mensch ärgere Dich nicht",
+        rules=Rules,
+        state=STATE,
+        view=View,
+        players=range(2, ARMS + 1),
+        usual_players=ARMS,
+        start=kernels.start,
+        roll=kernels.roll,
+        moves=kernels.moves,
+        apply=kernels.apply,
+        outcome=kernels.outcome,
+        counts=kernels.COUNTED,
+        decode=kernels.decode,
+        max_moves=MAX_TOKENS,
+        agents=RECIPES,
+        actions=lambda rules, players: rules.tokens,
+        action=lambda rules, move: move.token,
+        random_start=True,
+        parse=_parse,
+        features=_features,
+    )
+
+    @classmethod
+    def from_position(
+        cls,
+        tokens: Sequence[Sequence[int]],
+        to_move: int = 0,
+        die: int | None = None,
+        *,
+        rules: Rules | None = None,
+        seed: int | None = None,
+        dice: str = "random",
+    ) -> Self:
+        """The game with each seat's tokens on these positions; those left out wait.
+
+        `to_move` is about to roll, or has just rolled `die`.
+
+        >>> game = Game.from_position([[3, 18], [1]], die=3)
+        >>> [str(move) for move in game.legal_moves()]
+        ['token 0 from 3 to 6', 'token 1 from 18 to 21 and hits']
+        """
+        rules = cls._checked(rules)
+        seats = [
+            checks.wholes(f"tokens[{seat}]", given, WAITING, LAST, fewest=0, most=rules.tokens)
+            for seat, given in enumerate(checks.items("tokens", tokens, 2, ARMS))
+        ]
+        to_move = checks.whole("to_move", to_move, 0, len(seats) - 1)
+        state = cls._blank(len(seats), to_move)
+        kernels.set_up(packed(rules), state)
+        for seat, positions in enumerate(seats):
+            _place(state, seat, positions)
+            if state["home"][seat] == rules.tokens:
+                raise ValueError(f"tokens[{seat}] are all home, so the game is over: {positions}")
+        if die is not None:
+            die = checks.whole("die", die, 1, SIX)
+            kernels.take_die(packed(rules), state, die)
+        position = {"tokens": seats, "to_move": to_move, "die": die}
+        return cls._at(rules, state, position, seed, dice)
+
+
+def _place(state: Record, seat: int, positions: tuple[int, ...]) -> None:
+    """Put a seat's tokens on the board, one to a square."""
+    for token, position in enumerate(positions):
+        if position == WAITING:
+            continue
+        if position in positions[:token]:
+            raise ValueError(f"tokens[{seat}] has two tokens on position {position}")
+        other, its_token = kernels.occupant_at(state, seat, position)
+        if other >= 0:
+            square = SQUARE[arms(state["players"])[seat], position]
+            raise ValueError(
+                f"tokens[{seat}][{token}] and tokens[{other}][{its_token}] both stand on ring "
+                f"square {square}; each seat counts positions from its own start"
+            )
+        kernels.put(state, seat, token, position)
+
+
+def agent(name: str, **parameters: Any) -> Agent:
+    """A built-in agent with parameters.
+
+    >>> agent("expert", nodes=500)
+    expert(nodes=500)
+    """
+    return built_in(Game.engine, name, parameters)
+
+
+def strategy(*styles: str, tactic: str = "eager") -> Agent:
+    """An agent made of some `STYLES` and one of the `TACTICS`, which plays at compiled speed.
+
+    The first style that suits any move picks the candidates, and the tactic picks among them.
+
+    >>> strategy("enter", "aggressive", tactic="hedge")
+    strategy(styles=('enter', 'aggressive'), tactic='hedge')
+    """
+    return agent("strategy", styles=styles, tactic=tactic)

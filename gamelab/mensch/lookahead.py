@@ -1,0 +1,98 @@
+"""The expert: the network's chances, averaged over as many coming rolls as its budget allows."""
+
+from __future__ import annotations
+
+import functools
+
+import numpy as np
+
+from gamelab.core.compiled import Array, Record, kernel, new_record
+from gamelab.core.engine import Brain
+from gamelab.core.files import shipped
+from gamelab.core.state import OVER
+
+from .network import RATING, WEIGHTS, judge
+from .rules import HOME_RULES, STATE, Rules, apply, fields, take_die
+from .track import ARMS, SIX
+
+WEIGHTS_FILE = shipped("data", "mensch", "expert.npy")
+USUAL_NODES, MAX_NODES = 30, 10_000
+
+NODE = np.dtype([("state", STATE), ("move", np.int64), ("chance", np.float64)], align=True)
+"""A position that waits for a roll, the move that led there, and the expert's chance in it."""
+SCRATCH = [("rating", RATING), ("trial", STATE), ("chances", np.float64, (ARMS,))]
+MEMORY = np.dtype([("nodes", np.int64), *SCRATCH, ("tree", NODE, (MAX_NODES,))], align=True)
+
+
+@functools.cache
+def shipped_weights() -> Array:
+    """A row of weights for each home rule."""
+    return np.load(WEIGHTS_FILE).reshape(len(HOME_RULES), WEIGHTS)
+
+
+def prepare(rules: Rules, players: int, nodes: int) -> Brain:
+    return Brain(new_record(MEMORY, nodes=nodes), shipped_weights()[HOME_RULES.index(rules.home)])
+
+
+@kernel
+def play_best(rules: Record, state: Record, weights: Array, scratch: Record) -> None:
+    """Play the move that the network likes best for the seat to move."""
+    seat, best, highest = state.to_move, 0, -1.0
+    # Entering one waiting token is as good as entering another.
+    tried = -2
+    for index in range(state.offered if state.offered > 1 else 0):
+        code = np.int64(state.offers[index])
+        if fields(code)[1] != tried:
+            tried = fields(code)[1]
+            scratch.trial = state
+            apply(rules, scratch.trial, code)
+            judge(rules, scratch.trial, weights, scratch.rating, scratch.chances)
+            if scratch.chances[seat] > highest:
+                best, highest = index, scratch.chances[seat]
+    apply(rules, state, np.int64(state.offers[best]))
+
+
+@kernel
+def appraise(rules: Record, node: Record, seat: int, weights: Array, memory: Record) -> None:
+    judge(rules, node.state, weights, memory.rating, memory.chances)
+    node.chance = memory.chances[seat]
+
+
+@kernel
+def choose_by_chances(
+    rules: Record,
+    state: Record,
+    moves: Array,
+    values: Array,
+    memory: Record,
+    weights: Array,
+    rng: Record,
+) -> int:
+    """Grow the tree a roll at a time, every seat answering each die with its best move."""
+    seat, tree = np.int64(state.to_move), memory.tree
+    for index in range(len(moves)):
+        node = tree[index]
+        node.state, node.move = state, index
+        apply(rules, node.state, moves[index])
+        appraise(rules, node, seat, weights, memory)
+        values[index] = node.chance
+    first, end, likelihood = 0, len(moves), 1.0
+    while first < end and end + SIX * (end - first) <= memory.nodes:
+        likelihood /= SIX
+        grown = end
+        for parent in tree[first:end]:
+            for die in range(1, SIX + 1 if parent.state.to_move != OVER else 0):
+                node = tree[grown]
+                node.state, node.move = parent.state, parent.move
+                take_die(rules, node.state, die)
+                if node.state.to_move >= 0:
+                    play_best(rules, node.state, weights, memory)
+                appraise(rules, node, seat, weights, memory)
+                values[node.move] += likelihood * (node.chance - parent.chance)
+                grown += 1
+        first, end = end, grown
+    best = 0
+    for index in range(len(moves)):
+        if values[index] > values[best]:
+            best = index
+    return best

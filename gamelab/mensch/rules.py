@@ -1,0 +1,337 @@
+"""The rules of Mensch ärgere Dich nicht."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from gamelab.core import checks
+from gamelab.core.compiled import Array, Record, inlined, kernel, new_record
+from gamelab.core.rules import BaseRules
+from gamelab.core.state import COUNTS, OVER, SCORE, STANDING, TURNS, ask_roll, state_type
+
+from .track import (
+    ARM,
+    ARMS,
+    BIT,
+    HOME,
+    LAST,
+    MAX_TOKENS,
+    OFF_RING,
+    POSITIONS,
+    RING,
+    SIX,
+    SQUARE,
+    START,
+    WAITING,
+    WHOLE_RING,
+    arm_of,
+)
+
+HOME_RULES = ("bounce", "stay", "exact")
+SWITCHES = ("start_on_board", "must_enter", "clear_start", "three_tries", "no_jumping", "must_hit")
+COUNTED = ("rolls", "hits", "sent_back")
+TRIES = 3
+NOWHERE = -2
+EMPTY = 0
+
+RULES = np.dtype(
+    [
+        ("tokens", np.int64),
+        *((name, np.bool_) for name in SWITCHES),
+        # `route` for each die and position: where it ends, and the set of positions on which an
+        # own token bars it.
+        ("landing", np.int8, (SIX + 1, len(POSITIONS))),
+        ("barred_by", np.int64, (SIX + 1, len(POSITIONS))),
+    ],
+    align=True,
+)
+STATE = state_type(
+    [
+        ("die", np.int32),
+        ("misses", np.int32),  # the tries used up in this turn
+        ("offered", np.int32),
+        ("offers", np.int32, (MAX_TOKENS,)),  # the codes of the moves that the die allows
+        ("tokens", np.int8, (ARMS, MAX_TOKENS)),
+        # `put` keeps the next four in step with `tokens`.
+        ("held", np.int64, (ARMS,)),  # each seat's set of positions
+        ("waiting", np.int8, (ARMS,)),
+        ("home", np.int8, (ARMS,)),
+        ("occupant", np.uint8, (RING + 1,)),  # by square: EMPTY, or 1 + seat × MAX_TOKENS + token
+        ("turns", np.int32, (ARMS,)),
+        *((name, np.int32, (ARMS,)) for name in COUNTED),
+    ]
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class Rules(BaseRules):
+    """The rules in play. The defaults are the article's; `Rules.official()` is the boxed game.
+
+    >>> Rules(home="stay", no_jumping=True)
+    Traceback (most recent call last):
+    ValueError: home='stay' contradicts no_jumping=True: ...
+    """
+
+    home: str = "bounce"
+    """"bounce": a token bounces off the end of the home row, and may bounce out again. "stay": it
+    bounces on the way in, but never moves once home. "exact": it may not overshoot."""
+    tokens: int = MAX_TOKENS
+    """Tokens per player, 1 to 4."""
+    start_on_board: bool = False
+    """One token begins on the start square."""
+    must_enter: bool = False
+    """A six must enter a token if it can."""
+    clear_start: bool = False
+    """While tokens wait, the one on the start square must move if it can."""
+    three_tries: bool = False
+    """A player with nothing on the board that any die could move has three tries for a six."""
+    no_jumping: bool = False
+    """No token passes another in the home row."""
+    must_hit: bool = False
+    """A player who can hit must, unless `must_enter` or `clear_start` demands another move."""
+
+    def __post_init__(self) -> None:
+        self._set(
+            home=checks.choice("home", self.home, HOME_RULES),
+            tokens=checks.whole("tokens", self.tokens, 1, MAX_TOKENS),
+            **{name: checks.flag(name, getattr(self, name)) for name in SWITCHES},
+        )
+        if self.home == "stay" and self.no_jumping and self.tokens > 1:
+            raise ValueError(
+                "home='stay' contradicts no_jumping=True: a token that stays on the first home "
+                "square would shut the others out for ever; use home='exact', or allow jumping"
+            )
+
+    @classmethod
+    def official(cls) -> Self:
+        """The rules in the box. Add house rules with `replace`."""
+        return cls(home="exact", start_on_board=True, must_enter=True, clear_start=True)
+
+    def _pack(self) -> Record:
+        switches = {name: getattr(self, name) for name in SWITCHES}
+        record = new_record(RULES, tokens=self.tokens, **switches, landing=NOWHERE)
+        for die in range(1, SIX + 1):
+            for position in POSITIONS:
+                if steps := route(self, position, die):
+                    passed = {p for p in steps if self.no_jumping and p >= HOME} - {position}
+                    record["landing"][die, position] = steps[-1]
+                    record["barred_by"][die, position] = sum(BIT[p] for p in passed | {steps[-1]})
+        return record
+
+
+def route(rules: Rules, position: int, die: int) -> list[int]:
+    """The positions that a token steps on with a die; none if it may not move by that die."""
+    if position == WAITING:
+        return [START] if die == SIX else []
+    if rules.home == "stay" and position >= HOME:
+        return []
+    if rules.home == "exact" and position + die > LAST:
+        return []
+    return [LAST - abs(LAST - position - step) for step in range(1, die + 1)]
+
+
+class Move(NamedTuple):
+    """Which token moves, from which position to which, and whether it hits an opponent there."""
+
+    token: int
+    source: int
+    target: int
+    hits: bool = False
+
+    def __str__(self) -> str:
+        way = "enters" if self.source == WAITING else f"from {self.source} to {self.target}"
+        return f"token {self.token} {way}{' and hits' if self.hits else ''}"
+
+
+@inlined
+def encode(token: int, source: int, target: int, hits: bool) -> int:
+    return token | hits << 2 | (source - WAITING) << 8 | target << 16
+
+
+@inlined
+def fields(code: int) -> tuple[int, int, int, bool]:
+    """The fields of the `Move` that a code stands for."""
+    return code & 3, (code >> 8 & 255) + WAITING, code >> 16, code & 4 != 0
+
+
+def decode(rules: Rules, code: int) -> Move:
+    return Move(*fields.py_func(code))  # type: ignore[attr-defined]
+
+
+@kernel(forceinline=True)
+def put(state: Record, seat: int, token: int, target: int) -> None:
+    """Move a token to a position that is free."""
+    source, arm = state.tokens[seat, token], arm_of(state.players, seat)
+    state.tokens[seat, token] = target
+    state.held[seat] ^= BIT[source] ^ BIT[target]
+    state.waiting[seat] += (target == WAITING) - (source == WAITING)
+    state.home[seat] += (target >= HOME) - (source >= HOME)
+    state.occupant[SQUARE[arm, source]] = EMPTY
+    state.occupant[SQUARE[arm, target]] = 1 + seat * MAX_TOKENS + token
+    state.occupant[OFF_RING] = EMPTY
+
+
+@kernel(forceinline=True)
+def occupant_at(state: Record, seat: int, position: int) -> tuple[int, int]:
+    """The seat and the token that stand on a seat's ring position. The seat is −1 if none does."""
+    who = np.int64(state.occupant[SQUARE[arm_of(state.players, seat), position]]) - 1
+    return who // MAX_TOKENS, who % MAX_TOKENS  # type: ignore[return-value]
+
+
+@kernel(forceinline=True)
+def can_move(rules: Record, held: int, position: int, die: int) -> bool:
+    """Whether a die moves the token on a position, given all that its player holds."""
+    return (rules.landing[die, position] != NOWHERE) & (held & rules.barred_by[die, position] == 0)
+
+
+@kernel
+def is_stuck(rules: Record, state: Record, seat: int) -> bool:
+    """Whether no die would move any of a seat's tokens on the board."""
+    for token in range(rules.tokens):
+        position = state.tokens[seat, token]
+        for die in range(1, SIX + 1):
+            if position != WAITING and can_move(rules, state.held[seat], position, die):
+                return False
+    return True
+
+
+@kernel
+def keep_duties(rules: Record, state: Record) -> None:
+    """Drop the offers that a duty forbids. Entering and clearing the start come before hitting."""
+    clear = rules.clear_start and state.waiting[state.roll_seat] > 0
+    highest = kept = 0
+    for index in range(state.offered):
+        code = state.offers[index]
+        _, source, _, hits = fields(code)
+        at_start = (rules.must_enter and source == WAITING) or (clear and source == START)
+        duty = 2 * at_start + (rules.must_hit and hits)
+        if duty > highest:
+            highest, kept = duty, 0
+        if duty == highest:
+            state.offers[kept] = code
+            kept += 1
+    state.offered = kept
+
+
+@kernel(forceinline=True)
+def next_roll(state: Record, again: bool) -> None:
+    """Ask the same seat for another roll, or else begin the next seat's turn."""
+    # Arithmetic in place of an `if`, whose outcome the processor could not predict.
+    seat = state.roll_seat + (not again)
+    seat *= seat < state.players
+    state.turns[seat] += not again
+    state.misses *= again
+    ask_roll(state, seat, state.turns[seat], (state.roll_number + 1) * again, 1, SIX)
+
+
+@kernel
+def set_up(rules: Record, state: Record) -> None:
+    """Let every token wait, and the first seat roll."""
+    for seat in range(state.players):
+        state.waiting[seat] = rules.tokens
+        for token in range(MAX_TOKENS):
+            state.tokens[seat, token] = WAITING
+    state.turns[state.first] = 1
+    ask_roll(state, state.first, 1, 0, 1, SIX)
+
+
+@kernel
+def start(rules: Record, state: Record) -> None:
+    set_up(rules, state)
+    if rules.start_on_board:
+        for seat in range(state.players):
+            put(state, seat, np.int64(0), np.int64(START))  # type: ignore[arg-type]
+
+
+@kernel
+def take_die(rules: Record, state: Record, die: int) -> None:
+    """Find the moves that a die allows, or go on to the next roll if there are none."""
+    seat, offered = np.int64(state.roll_seat), 0
+    state.die = die
+    state.rolls[seat] += 1
+    for token in range(rules.tokens):
+        source = np.int64(state.tokens[seat, token])
+        target = np.int64(rules.landing[die, source])
+        # Every token's move is written, and the next overwrites one that is not allowed.
+        hits = occupant_at(state, seat, target)[0] >= 0
+        state.offers[offered] = encode(token, source, target, hits)
+        offered += can_move(rules, state.held[seat], source, die)
+    state.offered = offered
+    if offered:
+        state.to_move = seat
+        if rules.must_enter or rules.clear_start or rules.must_hit:
+            keep_duties(rules, state)
+    elif rules.three_tries and die != SIX and is_stuck(rules, state, seat):
+        state.misses += 1
+        next_roll(state, state.misses < TRIES)
+    else:
+        next_roll(state, die == SIX)
+
+
+@kernel
+def roll(rules: Record, state: Record, dice: Array) -> None:
+    take_die(rules, state, dice[0])
+
+
+@kernel
+def moves(rules: Record, state: Record, codes: Array) -> int:
+    for index in range(MAX_TOKENS):
+        codes[index] = state.offers[index]
+    return np.int64(state.offered)  # type: ignore[return-value]
+
+
+@kernel
+def apply(rules: Record, state: Record, code: int) -> None:
+    seat = np.int64(state.to_move)
+    token, _, target, hits = fields(code)
+    if hits:
+        victim, its_token = occupant_at(state, seat, target)
+        put(state, victim, its_token, np.int64(WAITING))
+        state.hits[seat] += 1
+        state.sent_back[victim] += 1
+    put(state, seat, token, target)
+    if state.home[seat] == rules.tokens:
+        state.to_move = OVER
+    else:
+        next_roll(state, state.die == SIX)
+
+
+@kernel
+def outcome(rules: Record, state: Record, table: Array) -> None:
+    """The score is the number of tokens home. The steps that all tokens have made break ties."""
+    for seat in range(state.players):
+        steps = 0
+        for token in range(rules.tokens):
+            steps += state.tokens[seat, token] - WAITING
+        table[seat, SCORE] = state.home[seat]
+        table[seat, STANDING] = state.home[seat] * MAX_TOKENS * len(POSITIONS) + steps
+        table[seat, TURNS] = state.turns[seat]
+        table[seat, COUNTS] = state.rolls[seat]
+        table[seat, COUNTS + 1] = state.hits[seat]
+        table[seat, COUNTS + 2] = state.sent_back[seat]
+
+
+@kernel(forceinline=True)
+def seen_from(state: Record, seat: int, other: int, positions: int) -> int:
+    """The ring positions in a set of another seat's, as this seat counts them."""
+    shift = (arm_of(state.players, other) - arm_of(state.players, seat)) % ARMS * ARM
+    positions &= WHOLE_RING
+    return (positions << shift | positions >> (RING - shift)) & WHOLE_RING
+
+
+@kernel
+def danger(state: Record, seat: int) -> int:
+    """The set of a seat's positions that are in danger, bounces and blocking aside.
+
+    There an opponent stands one to six squares behind on a path that passes, or waits to enter.
+    """
+    unsafe = 0
+    for other in range(state.players):
+        reach = BIT[START] * (state.waiting[other] > 0)
+        for die in range(1, SIX + 1):
+            reach |= state.held[other] << die
+        unsafe |= seen_from(state, seat, other, reach) * (other != seat)
+    return unsafe

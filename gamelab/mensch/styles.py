@@ -1,0 +1,144 @@
+"""Strategies that a person can play: styles pick the candidates, and a tactic picks among them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from gamelab.core import checks
+from gamelab.core.chance import below
+from gamelab.core.compiled import Array, Record, kernel, new_record
+from gamelab.core.engine import Brain
+
+from .rules import Rules, danger, fields, seen_from
+from .track import BIT, HOME, LAST, SIX, START, WAITING
+
+# What a move may do. Its traits are the sum of some of these.
+HITS, SAFE, LEAVES_DANGER, ENTERS, LEAVES_START, ARRIVES, CHASES, TIDIES, AT_HOME = (
+    1 << bit for bit in range(9)
+)
+ALL_TRAITS = np.arange(2 * AT_HOME)
+
+# Each style's words, and the traits that it asks for: its first wish first.
+_STYLES = {
+    "aggressive": ("hit an opponent", [HITS]),
+    "defensive": ("escape from danger, or else land out of danger", [LEAVES_DANGER | SAFE, SAFE]),
+    "escape": ("move a token from danger to safety", [LEAVES_DANGER | SAFE]),
+    "safe": ("land out of danger", [SAFE]),
+    "flee": ("move a token that is in danger", [LEAVES_DANGER]),
+    "enter": ("enter a token", [ENTERS]),
+    "clear": ("leave your start square", [LEAVES_START]),
+    "home": ("bring a token home", [ARRIVES]),
+    "chase": ("land one to six squares behind an opponent", [CHASES]),
+    "tidy": ("move a token deeper into the home row", [TIDIES]),
+}
+STYLES = {name: words for name, (words, _) in _STYLES.items()}
+"""Each style's name, and the moves that it prefers."""
+TACTICS = {
+    "eager": "move the foremost token",
+    "hedge": "move the hindmost token",
+    "random": "move any token",
+}
+"""Each tactic's name, and how it picks among the candidates."""
+DIRECTIONS = {"eager": 1, "hedge": -1, "random": 0}
+
+ARTICLE_STYLES = {"ad": ("aggressive", "defensive"), "da": ("defensive", "aggressive")}
+BATTLE = ("ad-eager", "da-eager", "ad-hedge", "da-hedge")
+"""The article's four strategies, in the order of its colours: blue, yellow, red and green."""
+
+TIER = 100
+"""What one step of preference is worth: more than any tactic can add."""
+MEMORY = np.dtype(
+    [("direction", np.int64), ("chases", np.bool_), ("tier", np.int8, (len(ALL_TRAITS),))],
+    align=True,
+)
+
+
+def checked_styles(name: str, styles: object) -> tuple[str, ...]:
+    """Some of the styles, each at most once."""
+    given = checks.items(name, styles, 0, len(STYLES))
+    names = tuple(checks.choice(f"each of {name}", style, STYLES) for style in given)
+    if len(set(names)) < len(names):
+        raise ValueError(f"{name} must name each style once, not {checks.brief(names)}")
+    return names
+
+
+def checked_tactic(name: str, tactic: object) -> str:
+    """One of the tactics."""
+    return checks.choice(name, tactic, TACTICS)
+
+
+def wishes(styles: tuple[str, ...]) -> list[int]:
+    """The traits that some styles ask for, in order."""
+    both = {"aggressive", "defensive"}
+    wanted: list[int] = []
+    for style in styles:
+        if style in both and both <= set(styles):
+            wanted.append(HITS | SAFE)  # the article first looks for a move that suits the two
+        wanted += _STYLES[style][1]
+    return list(dict.fromkeys(wanted))
+
+
+def prepare(rules: Rules, players: int, styles: tuple[str, ...], tactic: str) -> Brain:
+    """Rank every sum of traits once, so that a choice is one look-up for each move."""
+    wanted = wishes(styles)
+    tier = np.zeros(len(ALL_TRAITS), np.int8)
+    for rank, wish in enumerate(reversed(wanted), start=1):
+        tier[ALL_TRAITS & wish == wish] = rank
+    # A token that is home moves only when no other can, unless that tidies and tidying is wished.
+    tier[ALL_TRAITS & AT_HOME > 0] -= len(wanted) + 1
+    if TIDIES in wanted:
+        tier[ALL_TRAITS & TIDIES > 0] = len(wanted) - wanted.index(TIDIES)
+    direction = DIRECTIONS[tactic]
+    return Brain(new_record(MEMORY, direction=direction, chases=CHASES in wanted, tier=tier))
+
+
+@kernel
+def behind_opponents(state: Record, seat: int) -> int:
+    """The set of a seat's positions from which one die would hit."""
+    prey = behind = 0
+    for other in range(state.players):
+        if other != seat:
+            prey |= seen_from(state, seat, other, state.held[other])
+    for die in range(1, SIX + 1):
+        behind |= prey >> die
+    return behind
+
+
+@kernel(forceinline=True)
+def traits(code: int, unsafe: int, chasing: int) -> int:
+    _, source, target, hits = fields(code)
+    return (
+        HITS * hits
+        + SAFE * (unsafe & BIT[target] == 0)
+        + LEAVES_DANGER * (unsafe & BIT[source] != 0)
+        + ENTERS * (source == WAITING)
+        + LEAVES_START * (source == START)
+        + ARRIVES * (source < HOME <= target)
+        + CHASES * (chasing & BIT[target] != 0)
+        + TIDIES * (HOME <= source < target)
+        + AT_HOME * (source >= HOME)
+    )
+
+
+@kernel
+def choose_by_style(
+    rules: Record,
+    state: Record,
+    moves: Array,
+    values: Array,
+    memory: Record,
+    weights: Array,
+    rng: Record,
+) -> int:
+    seat = np.int64(state.to_move)
+    unsafe = danger(state, seat)
+    chasing = behind_opponents(state, seat) if memory.chases else 0
+    best, highest = 0, -np.inf
+    for index in range(len(moves)):
+        source = fields(moves[index])[1]
+        order = memory.direction * source if memory.direction else below(rng, np.int64(LAST))
+        value = TIER * memory.tier[traits(moves[index], unsafe, chasing)] + order
+        values[index] = value
+        if value > highest:
+            best, highest = index, value
+    return best
