@@ -51,7 +51,7 @@ class Mind(threading.local):
         self.caveat = brain.caveat
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=64)
 def mind_of(agent: Agent, rules: BaseRules, players: int) -> Mind:
     """An agent made ready for these rules and this many players."""
     recipe = agent._recipe

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import time
-from typing import Any
+from typing import Any, NoReturn
 
 from .agents import Agent
 from .files import free_path
@@ -16,11 +16,15 @@ from .run_files import describe_plan
 SECONDS = 5.0
 """The least time between two saves. Large runs save less often, to spend a tenth at most on it."""
 
-SETTINGS = ("game", "rules", "agents", "seed", "shuffle_seats", "move_limit", "start")
+SETTINGS = ("game", "rules", "agents", "seed", "shuffle_seats", "move_limit", "start", "schedule")
 
 
 class Checkpoint:
-    """A run's file. It is an ordinary saved run, with a fingerprint of each of a user's agents."""
+    """A run's file. It is an ordinary saved run, with fingerprints of a user's agents.
+
+    An agent may fill a cache or a counter as it plays, so it is known both as it was when the run
+    began, as a new process has it, and as it was when the run stopped.
+    """
 
     def __init__(self, path: Any, plan: Plan, record: int, seed_given: bool) -> None:
         self.path = free_path(path, overwrite=True)
@@ -30,40 +34,48 @@ class Checkpoint:
             plan = dataclasses.replace(plan, seed=self.earlier.seed)
         self.plan = plan
         described = describe_plan(plan)
-        self.resume: dict[str, Any] = {name: described[name] for name in SETTINGS} | {
-            "record": record,
-            "code": [None if isinstance(a, Agent) else fingerprint(a) for a in plan.agents],
-        }
-        self.saved, self.due = -1, 0.0
+        self.settings = {name: described[name] for name in SETTINGS} | {"record": record}
+        self.known = [self._fingerprints()]
+        self.saved, self.due = 0, 0.0
         if self.earlier is not None:
             self._check(resume)
-            self.saved = len(self.earlier)
+            self.known, self.saved = resume["code"], len(self.earlier)  # type: ignore[index]
 
-    def _check(self, earlier: dict[str, Any] | None) -> None:
+    def _fingerprints(self) -> list[str | None]:
+        return [None if isinstance(a, Agent) else fingerprint(a) for a in self.plan.agents]
+
+    def _refuse(self, why: str) -> NoReturn:
         advice = "choose another checkpoint, or delete this one to start again"
-        if not isinstance(earlier, dict):
-            raise ValueError(f"{self.path.name} is a saved run, not a checkpoint; {advice}")
-        for name, now in self.resume.items():
-            was = earlier.get(name)
-            if was == now:
-                continue
-            if name == "code":
-                pairs = zip(self.plan.labels, now, was or [], strict=False)
-                changed = ", ".join(repr(label) for label, new, old in pairs if new != old)
-                difference = f"other agents: the code of {changed}, or a value it uses, has changed"
-            elif name == "rules":
-                difference = f"other rules: {self.earlier.rules}"
-            elif name == "agents":
-                difference = f"other agents: {', '.join(self.earlier.agents)}"
-            else:
-                difference = "another start" if name == "start" else f"{name}={was!r}, not {now!r}"
-            raise ValueError(f"{self.path.name} was begun with {difference}; {advice}")
+        raise ValueError(f"{self.path.name} {why}; {advice}")
 
-    def save(self, ledger: Ledger, now: bool = False) -> None:
+    def _check(self, resume: Any) -> None:
+        if not isinstance(resume, dict) or not resume.get("code"):
+            self._refuse("is a saved run, not a checkpoint")
+        told = {
+            "rules": f"other rules: {self.earlier.rules}",
+            "agents": f"other agents: {', '.join(self.earlier.agents)}",
+            "start": "another start",
+            "schedule": "other tables",
+        }
+        for name, now in self.settings.items():
+            if (was := resume.get(name)) != now:
+                self._refuse(f"was begun with {told.get(name, f'{name}={was!r}, not {now!r}')}")
+        if self.known[0] not in resume["code"]:
+            pairs = zip(self.plan.labels, self.known[0], resume["code"][0], strict=False)
+            changed = ", ".join(repr(label) for label, new, old in pairs if new != old)
+            self._refuse(
+                f"was begun with other agents: the code of {changed}, or a value that it uses, "
+                "has changed"
+            )
+
+    def save(self, ledger: Ledger, last: bool = False) -> None:
         """Write the games so far, if there are new ones and it is time."""
-        began = time.monotonic()
-        if ledger.done > self.saved and (now or began >= self.due):
+        began, news = time.monotonic(), ledger.done > self.saved
+        if last and (now := self._fingerprints()) not in self.known:
+            self.known.append(now)
+            news = ledger.done >= max(self.saved, 1)
+        if news and (last or began >= self.due):
             run = ledger.run()
-            run._write(self.path, True, self.resume)
+            run._write(self.path, True, self.settings | {"code": self.known})
             ledger.recorded, self.saved = run._recorded, ledger.done
             self.due = time.monotonic() + max(SECONDS, 10 * (time.monotonic() - began))

@@ -296,13 +296,16 @@ class BaseGame:
     def hint(self, agent: AgentLike = "expert") -> pd.DataFrame:
         """The legal moves as a built-in agent ranks them: `move` and `value`, its choice first."""
         self._need_a_move()
-        adviser = checks.instance("agent", resolve(self.engine, agent), Agent, "a built-in agent")
+        adviser = self._adviser(agent)
         moves, values, chosen = adviser._weigh(self.view(), len(self._steps))
         order = [chosen, *(i for i in np.argsort(-values, kind="stable") if i != chosen)]
         ranked = pd.Series([moves[i] for i in order], dtype=object)
         table = pd.DataFrame({"move": ranked, "value": values[order]})
         table.attrs["unit"] = adviser._recipe.unit
         return table
+
+    def _adviser(self, agent: AgentLike) -> Agent:
+        return checks.instance("agent", resolve(self.engine, agent), Agent, "a built-in agent")
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
         """Write the rules, rolls and moves as JSON, which `gamelab.load` reads."""

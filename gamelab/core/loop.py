@@ -17,13 +17,16 @@ from .state import CHANCE, HEADER, MAX_DICE, MAX_PLAYERS, OVER
 PYTHON = 0
 """In place of an agent's address: the loop returns, and Python chooses."""
 NO_MOVE = -1
+MAX_ENTRANTS = 32
 
-_ADDRESSES = "start roll moves apply outcome rules state opening codes values log streams"
-_NUMBERS = "state_size max_moves seed players shuffle random_start limit logging steps logged"
+_ADDRESSES = "start roll moves apply outcome rules state opening codes values log streams schedule"
+_NUMBERS = (
+    "state_size max_moves seed players shuffle random_start limit logging steps logged tables"
+)
 _PER_PLAYER = "choose memory weights weight_count"
 MATCH = np.dtype(
     [(name, np.int64) for name in f"{_ADDRESSES} {_NUMBERS}".split()]
-    + [(name, np.int64, (MAX_PLAYERS,)) for name in _PER_PLAYER.split()]
+    + [(name, np.int64, (MAX_ENTRANTS,)) for name in _PER_PLAYER.split()]
     + [
         ("dice_key", np.uint64),
         ("seating", np.int64, (MAX_PLAYERS,)),  # the player in each seat
@@ -42,7 +45,11 @@ def begin(match: Record, game: int) -> None:
     for seat in range(match.players):
         match.seating[seat] = seat
         streams[seat].counter = game_key(match.seed, game, AGENT + seat)
-    if match.shuffle:
+    if match.tables:
+        schedule = carray(pointer(match.schedule), (match.tables, match.players), np.int64)
+        for seat in range(match.players):
+            match.seating[seat] = schedule[game % match.tables, seat]
+    elif match.shuffle:
         permute(game_key(match.seed, game, SEATING), 0, match.seating[: match.players])
 
     state = carray(pointer(match.state), match.state_size, np.uint8)

@@ -49,14 +49,16 @@ class Stretch:
 
 def column_types(engine: Engine) -> dict[str, Any]:
     """The columns of a result that the games fill."""
-    fixed: dict[str, Any] = {
+    return {
+        "player": np.int16,
         "seat": np.int16,
         "score": np.float64,
         "win": np.float64,
         "place": np.int16,
-    }
-    fixed |= {"started": np.bool_, "turns": np.int32, "finished": np.bool_}
-    return fixed | dict.fromkeys(engine.counts, np.int32)
+        "started": np.bool_,
+        "turns": np.int32,
+        "finished": np.bool_,
+    } | dict.fromkeys(engine.counts, np.int32)
 
 
 def _address(buffer: Any) -> int:
@@ -98,7 +100,11 @@ class Match:
             "log": self.log,
             "values": np.zeros(engine.max_moves),
             "streams": np.zeros(plan.players, STREAM),
-        } | ({} if plan.start is None else {"opening": bytes(plan.start._bytes)})
+        }
+        if plan.start is not None:
+            self.buffers["opening"] = bytes(plan.start._bytes)
+        if plan.schedule is not None:
+            self.buffers["schedule"] = plan.schedule.tobytes()
         self.record: Record = new_record(
             loop.MATCH,
             **_rule_addresses(engine, self.book.record.dtype),
@@ -110,6 +116,7 @@ class Match:
             shuffle=plan.shuffle_seats,
             random_start=engine.random_start,
             limit=plan.move_limit,
+            tables=0 if plan.schedule is None else len(plan.schedule),
         )
         self.minds = [self._wire(p, a) for p, a in enumerate(plan.agents) if isinstance(a, Agent)]
 
@@ -188,12 +195,14 @@ def _fresh(agent: Any) -> Any:
 def _columns(engine: Engine, seatings: Array, tables: Array, endings: Array) -> dict[str, Array]:
     """The loop's rows by seat, as the result's columns by player."""
     seats = np.argsort(seatings, axis=1)
-    tables = tables[np.arange(len(seats))[:, None], seats]
+    by_player = np.arange(len(seats))[:, None], seats
+    tables = tables[by_player]
     finished = np.broadcast_to(endings[:, 1:] == 1, seats.shape)
     standing = tables[:, :, STANDING]
     ahead = sum(standing[:, [other]] > standing for other in range(seats.shape[1]))
     best = np.equal(ahead, 0)
     columns = {
+        "player": seatings[by_player],
         "seat": seats,
         "score": tables[:, :, SCORE],
         "win": finished * best / best.sum(axis=1, keepdims=True),

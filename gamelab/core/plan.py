@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Mapping
+import itertools
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from . import checks
 from .agents import Agent, label_of, mind_of, resolve
+from .compiled import Array
 from .documents import MAX_MOVE_LIMIT
 from .engine import Engine, Move, engine_of
 from .rules import BaseRules
@@ -15,7 +17,7 @@ from .rules import BaseRules
 MAX_LABEL = 200
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Plan:
     """Game number n of a plan is the same game wherever and whenever it is played."""
 
@@ -27,6 +29,8 @@ class Plan:
     shuffle_seats: bool
     move_limit: int
     start: Any = None
+    schedule: Array | None = None
+    """A tournament's seatings, which its games take in turn: a row of players each."""
 
     @property
     def engine(self) -> Engine:
@@ -34,7 +38,8 @@ class Plan:
 
     @property
     def players(self) -> int:
-        return len(self.agents)
+        """The number of seats in a game."""
+        return len(self.agents) if self.schedule is None else self.schedule.shape[1]
 
     @property
     def compiled(self) -> bool:
@@ -100,3 +105,12 @@ def make_plan(
         checks.whole("move_limit", limit, 1, MAX_MOVE_LIMIT),
         start,
     )
+
+
+def distinct(labels: Iterable[str]) -> tuple[str, ...]:
+    """Labels with the repeated ones numbered."""
+    found: list[str] = []
+    for label in labels:
+        numbered = (f"{label} ({number})" for number in itertools.count(2))
+        found.append(next(n for n in itertools.chain([label], numbered) if n not in found))
+    return tuple(found)

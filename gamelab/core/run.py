@@ -23,7 +23,7 @@ from .summary import summarise
 
 
 class Run:
-    """The games of `gamelab.simulate`.
+    """The games of `gamelab.simulate` or `gamelab.tournament`.
 
     `games` has a row per game and player: `game`, `player`, `agent`, `seat`, `score`, `win` (split
     when shared), `place`, `started`, `turns`, `finished` and the game's own counts. An unfinished
@@ -78,8 +78,12 @@ class Run:
         An unfinished game counts as no one's win, and its scores are left out.
         """
         table = summarise(self.games, by)
-        table.attrs = {"rules": repr(self.rules), "games": len(self), "seed": self.seed}
+        table.attrs = self._settings()
         return table
+
+    def _settings(self) -> dict[str, Any]:
+        """What an exported figure records about the run behind it."""
+        return {"rules": repr(self.rules), "games": len(self), "seed": self.seed}
 
     def replay(self, game: int, agents: Any = None) -> Any:
         """Game number `game` as a `Game`, at its end.
@@ -101,7 +105,7 @@ class Run:
     def _play_again(self, game: int, rows: pd.DataFrame, agents: Any) -> Array:
         plan = self._plan
         if agents is not None:
-            given, _ = named_agents(plan.engine, agents, plan.players, plan.players)
+            given, _ = named_agents(plan.engine, agents, len(plan.agents), len(plan.agents))
             plan = dataclasses.replace(plan, agents=given)
         for agent, label in zip(plan.agents, plan.labels, strict=True):
             if agent is None:
@@ -166,9 +170,10 @@ class Ledger:
         plan, done = self.plan, self.done
         names = list(dict.fromkeys(plan.labels))
         codes = np.array([names.index(label) for label in plan.labels], np.int8)
+        columns = {name: column[:done].reshape(-1) for name, column in self.columns.items()}
         table = {
             "game": np.repeat(np.arange(done, dtype=np.int32), plan.players),
-            "player": np.tile(np.arange(plan.players, dtype=np.int16), done),
-            "agent": pd.Categorical.from_codes(np.tile(codes, done), names),
-        } | {name: column[:done].reshape(-1) for name, column in self.columns.items()}
+            "player": columns["player"],
+            "agent": pd.Categorical.from_codes(codes[columns["player"]], names),
+        } | columns
         return Run(plan, pd.DataFrame(table, copy=False), self.recorded, self.failures)

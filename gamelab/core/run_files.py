@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from . import checks
 from .agents import Agent, built_in
 from .documents import check_envelope, contents_of, describe_game, envelope, restore_game, rules_in
 from .engine import Engine, engine_of
 from .files import atomically, free_path
+from .loop import MAX_ENTRANTS
 from .match import Failure, column_types
 from .plan import Plan, make_plan
 from .rules import plain
@@ -42,6 +44,7 @@ def describe_plan(plan: Plan) -> dict[str, Any]:
         "shuffle_seats": plan.shuffle_seats,
         "move_limit": plan.move_limit,
         "start": None if plan.start is None else describe_game(plan.start),
+        "schedule": plain(plan.schedule),
     }
 
 
@@ -57,8 +60,15 @@ def _plan_in(described: dict[str, Any]) -> Plan:
     rules = rules_in(described)
     start = None if described["start"] is None else restore_game(rules, described["start"])
     settings = described["seed"], described["shuffle_seats"], described["move_limit"], start
+    entrants = seats = len(checks.items("agents", described["agents"], 1, MAX_ENTRANTS))
+    schedule = described["schedule"]
+    if schedule is not None:
+        seats = len(schedule[0])
+        for row in schedule:
+            checks.wholes("a seating", row, 0, entrants - 1, fewest=seats, most=seats)
     return dataclasses.replace(
-        make_plan(rules, ["random"] * len(described["agents"]), *settings),
+        make_plan(rules, ["random"] * seats, *settings),
+        schedule=None if schedule is None else np.array(schedule, np.int64),
         agents=tuple(_saved_agent(engine_of(rules), agent) for agent in described["agents"]),
         labels=tuple(str(agent["label"]) for agent in described["agents"]),
     )
@@ -84,7 +94,7 @@ def write_run(
         "resume": resume,
     }
     if recorded:
-        first_rows = games["game"].where(games["player"] == 0)
+        first_rows = games["game"].mask(games["game"].duplicated())
         games = games.assign(**{HISTORY: first_rows.map(recorded)})
     table = pyarrow.Table.from_pandas(games, preserve_index=False)
     metadata = table.schema.metadata | {METADATA_KEY: json.dumps(described).encode()}
@@ -107,7 +117,7 @@ def read_run(path: Path) -> tuple[Any, ...]:
     check_envelope(described, RUN_FORMAT, path.name)
     with contents_of(path.name):
         plan, games = _plan_in(described), table.to_pandas()
-        for name in ("game", "player", "agent", *column_types(plan.engine)):
+        for name in ("game", "agent", *column_types(plan.engine)):
             if games[name].isna().any():
                 raise ValueError(f"the column {name} has gaps")
         recorded = {}

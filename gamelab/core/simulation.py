@@ -55,14 +55,7 @@ def simulate(
     ['ad-eager', 'random']
     """
     plan = make_plan(rules, agents, seed, shuffle_seats, move_limit, start)
-    games = checks.whole("games", games, 1, MAX_GAMES)
-    record = checks.whole("record", record, 0, MAX_RECORDED)
-    go_on = checks.choice("on_error", on_error, ("raise", "skip")) == "skip"
-    jobs, progress = checked_jobs(jobs), checks.flag("progress", progress)
-    file = None if checkpoint is None else Checkpoint(checkpoint, plan, record, seed is not None)
-    for agent, caveat in plan.caveats().items():
-        warn_if_mistuned(agent, caveat)
-    return play_plan(file.plan if file else plan, games, jobs, progress, record, go_on, file)
+    return play_plan(plan, games, jobs, progress, record, on_error, checkpoint, seed is not None)
 
 
 def recover() -> Run:
@@ -78,10 +71,30 @@ def play_plan(
     jobs: int,
     progress: bool,
     record: int = 0,
-    go_on: bool = False,
-    file: Checkpoint | None = None,
+    on_error: str = "raise",
+    checkpoint: Any = None,
+    seed_given: bool = True,
 ) -> Run:
-    """`simulate`, once its arguments are checked."""
+    """`simulate`, once it is settled who plays what."""
+    games = checks.whole("games", games, 1, MAX_GAMES)
+    record = checks.whole("record", record, 0, MAX_RECORDED)
+    go_on = checks.choice("on_error", on_error, ("raise", "skip")) == "skip"
+    jobs, progress = checked_jobs(jobs), checks.flag("progress", progress)
+    file = None if checkpoint is None else Checkpoint(checkpoint, plan, record, seed_given)
+    for agent, caveat in plan.caveats().items():
+        warn_if_mistuned(agent, caveat)
+    return _gather(file.plan if file else plan, games, jobs, progress, record, go_on, file)
+
+
+def _gather(
+    plan: Plan,
+    games: int,
+    jobs: int,
+    progress: bool,
+    record: int,
+    go_on: bool,
+    file: Checkpoint | None,
+) -> Run:
     ledger = Ledger(plan, games)
     if file and file.earlier is not None:
         ledger.add_run(file.earlier)
@@ -107,7 +120,7 @@ def play_plan(
         raise
     finally:
         if file:
-            file.save(ledger, now=True)
+            file.save(ledger, last=True)
     return ledger.run()
 
 

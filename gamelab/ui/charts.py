@@ -74,3 +74,11 @@ def heatmap(
     seaborn.heatmap(table, fmt="", ax=ax, **usual | options)
     ax.tick_params(length=0)
     ax.tick_params(axis="y", rotation=0)
+
+
+def slant_labels(ax: Any) -> None:
+    """Slant the labels of the x axis if, side by side, they would run into each other."""
+    labels = ax.get_xticklabels()
+    crowded = max(len(label.get_text()) for label in labels) * len(labels) > 60
+    for label in labels:
+        label.set(rotation=30 * crowded, ha="right" if crowded else "center")

@@ -48,9 +48,14 @@ def text(label: str, value: str = "", placeholder: str = "") -> Any:
     return widgets.Text(value, placeholder=placeholder, continuous_update=False, **_common(label))
 
 
+def number(label: str, value: int, low: int, high: int) -> Any:
+    """A typed whole number."""
+    return widgets.BoundedIntText(value, min=low, max=high, **_common(label))
+
+
 def seed(value: int = 1) -> Any:
     """A seed."""
-    return widgets.BoundedIntText(value, min=0, max=2**31 - 1, **_common("seed"))
+    return number("seed", value, 0, 2**31 - 1)
 
 
 def button(label: str, action: Callable[[], object], tooltip: str = "") -> Any:

@@ -1,0 +1,65 @@
+"""A search agent for any game. It uses only what a user's agent can: copy it and change it."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from . import checks
+
+
+@dataclasses.dataclass(frozen=True)
+class Search:
+    """Plays each move out to the end in sampled games, and drops the worse half, round by round.
+
+    It spends at most `playouts` games on a choice. `policy` is the agent that plays them for all
+    seats, such as `mensch.agent("ad-eager")`; by default they are random.
+    """
+
+    playouts: int = 100
+    policy: Callable[..., Any] | None = None
+
+    def __post_init__(self) -> None:
+        checks.whole("playouts", self.playouts, 2, 1_000_000)
+        if self.policy is not None:
+            checks.instance("policy", self.policy, Callable, 'a function or <game>.agent("name")')
+
+    @property
+    def name(self) -> str:
+        """What tables call it."""
+        return f"search({self.playouts})"
+
+    def __call__(self, view: Any, moves: Sequence[Any], rng: np.random.Generator) -> Any:
+        """The move that did best."""
+        count = len(moves)
+        while count * math.ceil(math.log2(count)) > self.playouts:
+            count -= 1  # too many moves to try them all
+        totals = {moves[i]: np.zeros(2) for i in rng.permutation(len(moves))[:count]}
+        rounds = math.ceil(math.log2(count))
+        for _ in range(rounds):
+            for _ in range(self.playouts // (rounds * len(totals))):
+                world = view.sample(rng)  # every move meets the same dice and hidden hands
+                for move, total in totals.items():
+                    total += self._play_out(world.copy(), move, view.seat, rng)
+            ranked = sorted(totals, key=lambda move: tuple(totals[move]), reverse=True)
+            totals = {move: totals[move] for move in ranked[: math.ceil(len(ranked) / 2)]}
+        return next(iter(totals))
+
+    def _play_out(
+        self, game: Any, move: Any, seat: int, rng: np.random.Generator
+    ) -> tuple[float, float]:
+        """The seat's share of the win, and its lead in points, which breaks ties."""
+        game.play(move)
+        while not game.over:
+            legal = game.legal_moves()
+            if self.policy and len(legal) > 1:
+                game.play(self.policy(game.view(), legal, rng))
+            else:
+                game.play(legal[int(rng.random() * len(legal))])
+        scores, winners = list(game.scores), game.winners
+        lead = scores.pop(seat) - max(scores, default=0)
+        return (seat in winners) / max(len(winners), 1), lead

@@ -1,0 +1,145 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pig
+import pyarrow.parquet
+import pytest
+from pandas.testing import assert_frame_equal
+
+import gamelab
+from gamelab.core.files import atomically
+from gamelab.core.reading import read_table
+from tests.support.games import any_move, first_move, play_randomly
+
+
+@pytest.fixture(scope="module")
+def run():
+    agents = {"=1+1": any_move, "<b>": pig.agent("expert", enough=9)}
+    return gamelab.simulate(pig.Rules(), agents, 20, seed=1, record=3)
+
+
+def test_a_saved_run_opens_whole_and_in_plain_pandas(run):
+    loaded = gamelab.load(run.save("run.parquet"))
+    assert_frame_equal(loaded.games, run.games)
+    assert_frame_equal(pd.read_parquet("run.parquet").drop(columns="history"), run.games)
+    assert (loaded.rules, loaded.seed, loaded.version) == (run.rules, 1, run.version)
+    assert loaded.agents == ("=1+1", "<b>")
+    assert gamelab.load(loaded.save("again")).replay(2).history == run.replay(2).history
+
+
+def test_an_unrecorded_game_needs_its_agent_as_it_was(run):
+    loaded, expert = gamelab.load(run.save("run.parquet")), pig.agent("expert", enough=9)
+    with pytest.raises(ValueError, match=r"agent '=1\+1' is missing"):
+        loaded.replay(7)
+    with pytest.raises(ValueError, match="plays differently"):
+        loaded.replay(7, [first_move, expert])
+    assert loaded.replay(7, [any_move, expert]).history == run.replay(7).history
+
+
+def test_a_run_from_a_position_replays_after_loading():
+    start = play_randomly(pig.Game.from_position([50, 70], 1, seed=1), 2)
+    run = gamelab.simulate(pig.Rules(), ["expert", "random"], 5, seed=2, start=start)
+    assert gamelab.load(run.save("run")).replay(4).history == run.replay(4).history
+
+
+def test_nothing_is_overwritten_unasked(run):
+    for thing in (run, pig.Game()):
+        Path("taken").write_bytes(b"mine")
+        with pytest.raises(FileExistsError, match="overwrite=True"):
+            thing.save("taken")
+        assert Path("taken").read_bytes() == b"mine"
+        assert type(gamelab.load(thing.save("taken", overwrite=True))) is type(thing)
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_other():
+    def fail():
+        with atomically(Path("file")) as draft:
+            draft.write_bytes(b"half")
+            raise OSError("disk full")
+
+    Path("file").write_bytes(b"old")
+    with pytest.raises(OSError, match="disk full"):
+        fail()
+    assert {path.name: path.read_bytes() for path in Path().iterdir()} == {"file": b"old"}
+
+
+@pytest.mark.parametrize("kept", [0, 0.002, 0.3, 0.99])
+def test_a_truncated_file_is_called_truncated(run, kept):
+    for thing in (run, run.replay(0)):
+        whole = thing.save("file", overwrite=True).read_bytes()
+        Path("file").write_bytes(whole[: int(len(whole) * kept)])
+        with pytest.raises(ValueError, match="file is truncated"):
+            gamelab.load("file")
+
+
+@pytest.mark.parametrize(
+    "content", [b"a,b\n1,2", b'{"a": 1}', b"[]", b"\x80\x04\0", b"[" * 10**5, None]
+)
+def test_a_foreign_file_is_called_foreign(content):
+    Path("file").write_bytes(content or pd.DataFrame({"a": [1]}).to_parquet())
+    with pytest.raises(ValueError, match="file was not saved by gamelab"):
+        gamelab.load("file")
+
+
+def edited(thing, **changes):
+    path = thing.save("file", overwrite=True)
+    if isinstance(thing, gamelab.Run):
+        table = pyarrow.parquet.read_table(path)
+        described = json.loads(table.schema.metadata[b"gamelab"]) | changes
+        pyarrow.parquet.write_table(
+            table.replace_schema_metadata({"gamelab": json.dumps(described)}), path
+        )
+    else:
+        path.write_text(json.dumps(json.loads(path.read_bytes()) | changes), encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "newer gamelab"),
+        ({"rules": {"goal": -1}}, "damaged: goal must be"),
+        ({"game": "os"}, "the game must be one of"),
+        ({"seed": "x"}, "damaged: seed must be"),
+    ],
+)
+def test_a_newer_or_edited_file_says_what_is_wrong(run, change, message):
+    for thing in (run, run.replay(0)):
+        with pytest.raises(ValueError, match=message):
+            gamelab.load(edited(thing, **change))
+
+
+def test_every_step_of_a_saved_game_is_checked():
+    steps = [{"dice": [3]}, {"move": "Move", "fields": {"action": "win"}}]
+    with pytest.raises(ValueError, match=r"step 2: .* is not a legal move"):
+        gamelab.load(edited(pig.Game(), steps=steps))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_game_opens_after_a_windows_editor_saved_it(run, encoding):
+    path = run.replay(0).save("game.json")
+    path.write_text(path.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
+    assert gamelab.load(path).history == run.replay(0).history
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"a,b\n1,\xc3\xa9",
+        b"\xef\xbb\xbfA;B\r\n\r\n1;\xc3\xa9\r\n;\r\n",
+        b"My patches, 2nd try\n\na\tb\n1\t\xe9\n",
+        b'sep=;\n"a"; "b";\n 1 ;\xe9;\n',
+        "a\tb\r\n1\té\r\n".encode("utf-16"),
+    ],
+)
+def test_tables_are_read_as_people_save_them(content):
+    Path("table.csv").write_bytes(content)
+    [(_, row)] = read_table("table.csv", ["a", "b"])
+    assert (row["a"], row["b"]) == ("1", "é")
+
+
+def test_a_row_with_too_many_cells_names_its_line():
+    Path("table.csv").write_bytes(b"a,b\n\n1,2,3")
+    with pytest.raises(ValueError, match="line 3"):
+        read_table("table.csv", ["a", "b"])
