@@ -1,0 +1,265 @@
+"""Pickomino under the game contract."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from gamelab.core import checks
+from gamelab.core.agents import Agent, built_in
+from gamelab.core.compiled import Array, Record
+from gamelab.core.engine import Engine
+from gamelab.core.game import BaseGame
+from gamelab.core.rules import packed
+from gamelab.core.view import BaseView
+
+from . import rules as kernels
+from .agents import RECIPES
+from .rules import (
+    FACES,
+    MAX_PLAYERS,
+    MAX_TILES,
+    STATE,
+    WORM,
+    Move,
+    Rules,
+    bits,
+    checked_tile,
+    face_name,
+    read_dice,
+    spelled,
+)
+
+MOVES = (Move("stop"), *(Move("keep", face) for face in range(1, WORM + 1)), Move("roll"))
+"""By their codes."""
+
+
+def _dice(counts: Array) -> tuple[int, ...]:
+    return tuple(np.repeat(np.arange(WORM + 1), counts).tolist())
+
+
+class View(BaseView):
+    """Everything in Pickomino is public, the covered tiles too: all saw them being taken."""
+
+    __slots__ = ()
+
+    @property
+    def centre(self) -> tuple[int, ...]:
+        """The tiles that lie face up in the centre."""
+        centre = int(self._state["centre"])
+        return tuple(tile for tile in self.rules.tiles if centre >> tile & 1)
+
+    @property
+    def stacks(self) -> tuple[tuple[int, ...], ...]:
+        """Each seat's tiles, from the bottom to the top."""
+        stacks, heights = self._state["stacks"], self._state["heights"]
+        return tuple(tuple(stacks[s, : heights[s]].tolist()) for s in range(self.players))
+
+    @property
+    def turned(self) -> tuple[int, ...]:
+        """The tiles that were turned over for good."""
+        in_play = set(self.centre).union(*self.stacks)
+        return tuple(tile for tile in self.rules.tiles if tile not in in_play)
+
+    @property
+    def worms(self) -> tuple[int, ...]:
+        """The worms in each seat's stack."""
+        return tuple(sum(map(self.rules.worms_on, stack)) for stack in self.stacks)
+
+    @property
+    def roller(self) -> int:
+        """The seat whose turn it is, also while dice are due."""
+        return int(self._state["seat"])
+
+    @property
+    def kept(self) -> tuple[int, ...]:
+        """The dice kept in this turn, with 6 for a worm."""
+        return _dice(self._state["kept"])
+
+    @property
+    def roll(self) -> tuple[int, ...]:
+        """The roll to keep a face of; empty when no keep is due."""
+        return _dice(self._state["rolled"])
+
+    @property
+    def total(self) -> int:
+        """The points of the dice kept."""
+        return int(self._state["total"])
+
+    @property
+    def takes(self) -> int | None:
+        """The tile that the dice kept are enough for; None without a worm or without a tile."""
+        state = self._state.copy()
+        return kernels.tile_for(state, self.total) if kernels.may_stop(state) else None
+
+
+def _parse(view: View, text: str) -> Move:
+    """A keep as people say it: "4", "w", "keep worms", "keep the 4s"."""
+    said = re.fullmatch(r"\s*(?:keep\s*)?(?:the\s+)?([1-6]|w|worm)(?:'?s)?\s*", text[:100].lower())
+    if said and len(text) <= 100:
+        return MOVES[FACES.get(said[1]) or int(said[1])]
+    action = text.strip().lower()
+    if action in ("roll", "stop"):
+        return Move(action)
+    raise ValueError(
+        f"{checks.brief(text)} is no move: say 'keep' and a face (1 to 5, or worm), 'roll' or 'stop'"
+    )
+
+
+def _explain(view: View, move: Any) -> str | None:
+    if not (isinstance(move, Move) and isinstance(move.face, int | None) and move in MOVES):
+        return None
+    if move.face in view.kept:
+        return f"the {face_name(move.face)}s were kept already: a face is kept only once in a turn"
+    if not view.roll:
+        return "there is no roll to keep from: stop, or roll again"
+    if move.face:
+        return f"the roll {spelled(view.roll)} shows no {face_name(move.face)}"
+    return f"a face of the roll {spelled(view.roll)} must be kept first"
+
+
+def checked_tiles(name: str, tiles: Any, rules: Rules, most: int = MAX_TILES) -> tuple[int, ...]:
+    """A list of the rules' tiles."""
+    entries = checks.items(name, tiles, 0, most)
+    return tuple(checked_tile(f"each tile in {name}", tile, rules) for tile in entries)
+
+
+def checked_centre(centre: Any, held: Sequence[int], rules: Rules) -> tuple[int, ...]:
+    """The tiles in the centre, beside those that players hold. None stands for all the others."""
+    if centre is None:
+        centre = [tile for tile in rules.tiles if tile not in held]
+    tiles = sorted(checked_tiles("centre", centre, rules))
+    everywhere = [*tiles, *held]
+    for tile in everywhere:
+        if everywhere.count(tile) > 1:
+            places = "in centre and in a stack" if tile in tiles and tile in held else "twice"
+            raise ValueError(f"there is only one tile {tile}, but it is given {places}")
+    if not tiles:
+        raise ValueError("centre must have at least one tile, or the game is over")
+    return tuple(tiles)
+
+
+def checked_turn(
+    kept: Any, roll: Any, rules: Rules
+) -> tuple[tuple[int, ...], tuple[int, ...] | None]:
+    """The dice kept and the roll of all the others, if there is one."""
+    kept = read_dice("kept", kept)
+    left = rules.dice - len(kept)
+    if left < 0:
+        raise ValueError(f"kept must have at most {rules.dice} dice, not {len(kept)}")
+    if roll is None:
+        return kept, None
+    rolled = read_dice("roll", roll)
+    if left == 0:
+        raise ValueError(f"kept has all {rules.dice} dice, so there can be no roll")
+    if len(rolled) != left:
+        raise ValueError(
+            f"roll must have {left} {'die' if left == 1 else 'dice'}, since {len(kept)} of "
+            f"{rules.dice} are kept, but {checks.brief(roll)} has {len(rolled)}"
+        )
+    return kept, rolled
+
+
+def arrange(
+    rules: Rules,
+    centre: Sequence[int],
+    stacks: Sequence[Sequence[int]],
+    seat: int,
+    kept: Sequence[int],
+) -> Record:
+    """The state for a valid position, before the rules go on from the dice kept."""
+    state = Game._blank(len(stacks), seat)
+    state["centre"] = bits(centre)
+    for owner, stack in enumerate(stacks):
+        state["heights"][owner], state["stacks"][owner, : len(stack)] = len(stack), stack
+    kernels.begin_turn(packed(rules), state, seat)
+    for face in set(kept):
+        kernels.set_aside(state, face, kept.count(face))
+    return state
+
+
+class Game(BaseGame):
+    """A game of Pickomino for 2 to 7 players.
+
+    >>> game = Game(dice="manual")
+    >>> game.roll("1 2 2 2 2 2 4 5")
+    >>> print(*game.legal_moves(), sep=", ")
+    keep 1, keep 2, keep 4, keep 5
+    """
+
+    engine = Engine(
+        name="pickomino",
+        title="Pickomino",
+        rules=Rules,
+        state=STATE,
+        view=View,
+        players=range(2, MAX_PLAYERS + 1),
+        usual_players=2,
+        start=kernels.start,
+        roll=kernels.roll,
+        moves=kernels.moves,
+        apply=kernels.apply,
+        outcome=kernels.outcome,
+        counts=("busts", "steals"),
+        decode=lambda rules, code: MOVES[code],
+        max_moves=WORM,
+        agents=RECIPES,
+        actions=lambda rules, players: len(MOVES),
+        action=lambda rules, move: MOVES.index(move),
+        faces=FACES,
+        parse=_parse,
+        explain=_explain,
+    )
+
+    @classmethod
+    def from_position(
+        cls,
+        centre: Iterable[int] | None = None,
+        stacks: Iterable[Iterable[int]] = ((), ()),
+        to_move: int = 0,
+        kept: Any = (),
+        roll: Any = None,
+        *,
+        rules: Rules | None = None,
+        seed: int | None = None,
+        dice: str = "random",
+    ) -> Self:
+        """The game as it lies on a table. Tiles that are nowhere count as turned over.
+
+        `stacks` has each seat's tiles from the bottom up, and `centre` defaults to all the others.
+
+        >>> game = Game.from_position([21, 22], [[30], [25, 27]], kept="w w w 4 4 4")
+        >>> game.view().takes
+        27
+        """
+        rules = cls._checked(rules)
+        given = checks.items("stacks", stacks, 2, MAX_PLAYERS)
+        piles = [checked_tiles(f"stacks[{i}]", stack, rules) for i, stack in enumerate(given)]
+        tiles = checked_centre(centre, [tile for pile in piles for tile in pile], rules)
+        to_move = checks.whole("to_move", to_move, 0, len(piles) - 1)
+        kept, roll = checked_turn(kept, roll, rules)
+        state = arrange(rules, tiles, piles, to_move, kept)
+        if roll is None:
+            kernels.go_on(packed(rules), state)
+        else:
+            kernels.roll(packed(rules), state, np.array(roll, np.int64))
+        position = {
+            "centre": tiles,
+            "stacks": piles,
+            "to_move": to_move,
+            "kept": kept,
+            "roll": roll,
+        }
+        return cls._at(rules, state, position, seed, dice)
+
+
+def agent(name: str, **parameters: Any) -> Agent:
+    """A built-in agent with parameters.
+
+    >>> agent("worms", steal=2)
+    worms(steal=2.0)
+    """
+    return built_in(Game.engine, name, parameters)

@@ -1,0 +1,257 @@
+"""The exact solver of one turn, for any pay-off of each final total and of a bust.
+
+A node is the turn after a keep: the faces kept, the dice left and the total. An edge is a keep. The
+graph and the rolls depend only on the number of dice, so they are laid out once, and a new table
+only changes the pay-offs. A node is solved when it is first asked about.
+
+The rolls at a node form a tree, in which each adds some dice of a higher new face to its parent.
+So the best keep for a roll takes one comparison with the best for its parent.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+
+import numpy as np
+
+from gamelab.core.compiled import Array, Record, kernel, new_record
+
+from .rules import MAX_DICE, MAX_TOTAL, WORM, WORM_POINTS, has
+
+MAX_NODES, MAX_EDGES, MAX_ROLLS = 6_000, 44_000, 35_000  # enough for MAX_DICE
+START, BUST = 0, 0  # the node before the first roll; the place of a bust among the totals
+TOLERANCE = 1e-9
+
+# How much is known about a node: its value, and then also how it is played when values tie.
+UNKNOWN, VALUED, SETTLED = range(3)
+
+TURN = np.dtype(
+    [
+        # What is played for.
+        ("pay", np.float64, (MAX_TOTAL + 1,)),
+        ("enough", np.int64),  # a bit for each total that may stop
+        ("hasty", np.bool_),  # not the best play: keep the highest face, and stop when possible
+        # The graph. An edge leads to a later node.
+        ("nodes", np.int64),
+        ("node_at", np.uint16, (2 << WORM, MAX_DICE + 1, MAX_TOTAL + 1)),
+        ("faces", np.int8, (MAX_NODES,)),
+        ("left", np.int8, (MAX_NODES,)),
+        ("total", np.int8, (MAX_NODES,)),
+        ("first_edge", np.uint32, (MAX_NODES + 1,)),
+        ("first_roll", np.uint32, (MAX_NODES,)),
+        ("roll_count", np.uint32, (MAX_NODES,)),
+        ("child", np.uint16, (MAX_EDGES,)),
+        # The trees of rolls, each of which begins with the roll that shows no new face.
+        ("parent", np.uint16, (MAX_ROLLS,)),
+        ("keep", np.uint16, (MAX_ROLLS,)),  # which of its node's edges a roll adds
+        ("chance", np.float64, (MAX_ROLLS,)),
+        # The solution.
+        ("known", np.int8, (MAX_NODES,)),
+        ("value", np.float64, (MAX_NODES,)),
+        ("rolling", np.float64, (MAX_NODES,)),  # the value of rolling on
+        ("stops", np.int8, (MAX_NODES,)),
+        ("risk", np.float64, (MAX_NODES,)),  # the chance of a bust
+        ("share", np.float64, (MAX_EDGES,)),  # the chance that a roll leads along an edge
+        ("reach", np.float64, (MAX_NODES,)),  # the chance of coming by, as `spread` found it
+        # Scratch space.
+        ("offer", np.float64, (WORM * MAX_DICE,)),
+        ("best", np.float64, (MAX_ROLLS,)),
+        ("rank", np.uint8, (WORM * MAX_DICE,)),
+        ("order", np.uint8, (WORM * MAX_DICE,)),
+        ("best_rank", np.uint8, (MAX_ROLLS,)),
+        ("path", np.int64, (WORM + 1,)),
+        ("next_edge", np.int64, (WORM + 1,)),
+    ],
+    align=True,
+)
+
+
+def _roll_tree(new_faces: int, dice: int) -> list[tuple[int, int, float]]:
+    """Each roll's parent, keep and chance, with the faces kept before lumped together."""
+    old = (WORM - new_faces) / WORM
+    tree = [(0, 0, old**dice)]
+    growing = [(0, dice, 1.0)]  # the next face, the dice that show old faces, the others' chance
+    for parent, (lowest, rest, chance) in enumerate(growing):
+        for face in range(lowest, new_faces):
+            for count in range(1, rest + 1):
+                shown = chance * math.comb(rest, count) / WORM**count
+                tree.append((parent, face * dice + count - 1, shown * old ** (rest - count)))
+                growing.append((face + 1, rest - count, shown))
+    return tree
+
+
+@functools.cache
+def _laid_out(dice: int) -> bytes:
+    turn = new_record(TURN)
+    numbers = {(0, dice, 0): START}
+    nodes, children, first_edges, trees = list(numbers), [], [0], []
+    rolls: list[tuple[int, int, float]] = []
+    spans: dict[tuple[int, int], tuple[int, int]] = {}
+    for faces, left, total in nodes:  # breadth first, as the list grows
+        new = [face for face in range(1, WORM + 1) if not faces >> face & 1]
+        for face in new:
+            for count in range(1, left + 1):
+                child = faces | 1 << face, left - count, total + count * min(face, WORM_POINTS)
+                if numbers.setdefault(child, len(nodes)) == len(nodes):
+                    nodes.append(child)
+                children.append(numbers[child])
+        first_edges.append(len(children))
+        if (len(new), left) not in spans:
+            tree = _roll_tree(len(new), left)
+            spans[len(new), left] = len(rolls), len(tree)
+            rolls += tree
+        trees.append(spans[len(new), left])
+
+    columns = {"child": children, "first_edge": first_edges}
+    for names, rows in [
+        ("faces left total", nodes),
+        ("first_roll roll_count", trees),
+        ("parent keep chance", rolls),
+    ]:
+        columns |= zip(names.split(), np.transpose(rows), strict=True)
+    for name, column in columns.items():
+        turn[name][: len(column)] = column
+    turn["nodes"] = len(nodes)
+    turn["node_at"][tuple(np.transpose(nodes))] = range(len(nodes))
+    return turn.tobytes()
+
+
+def new_turn(dice: int) -> Record:
+    """A solver for turns with so many dice. Set `pay` and `enough`, and `forget` on a change."""
+    return np.frombuffer(bytearray(_laid_out(dice)), np.dtype((np.record, TURN)))[0]
+
+
+@kernel
+def forget(turn: Record) -> None:
+    """Drop the solution, since the pay-offs have changed."""
+    for node in range(turn.nodes):
+        turn.known[node] = UNKNOWN
+
+
+@kernel
+def can_stop(turn: Record, node: int, enough: int) -> bool:
+    return has(np.int64(turn.faces[node]), WORM) and has(enough, np.int64(turn.total[node]))
+
+
+@kernel
+def decide(turn: Record, node: int, rolling: float) -> None:
+    """Stop or roll on. A tie goes to stopping, which cannot bust."""
+    pay = turn.pay[turn.total[node]]
+    wise = turn.left[node] == 0 or turn.hasty or pay >= rolling - TOLERANCE
+    turn.stops[node] = wise and can_stop(turn, node, turn.enough)
+    turn.rolling[node] = rolling
+    turn.value[node] = pay if turn.stops[node] else rolling
+
+
+@kernel
+def evaluate(turn: Record, node: int) -> None:
+    """Find a node's value from its children's."""
+    edges, rolls = turn.first_edge[node], turn.first_roll[node]
+    for keep in range(np.uint64(turn.first_edge[node + 1] - edges)):
+        turn.offer[keep] = turn.value[turn.child[edges + keep]]
+    rolling = turn.chance[rolls] * turn.pay[BUST]
+    turn.best[0] = -np.inf
+    # Unsigned indices spare the innermost loop a test for negative ones.
+    for roll in range(np.uint64(1), np.uint64(turn.roll_count[node])):
+        best = max(turn.best[turn.parent[rolls + roll]], turn.offer[turn.keep[rolls + roll]])
+        turn.best[roll] = best
+        rolling += turn.chance[rolls + roll] * best
+    decide(turn, node, rolling)
+
+
+@kernel
+def better(turn: Record, node: int, other: int) -> bool:
+    """Whether one settled node beats another: by value, then by risk, then by stopping."""
+    if abs(turn.value[node] - turn.value[other]) > TOLERANCE:
+        return turn.value[node] > turn.value[other]
+    if abs(turn.risk[node] - turn.risk[other]) > TOLERANCE:
+        return turn.risk[node] < turn.risk[other]
+    return turn.stops[node] > turn.stops[other]
+
+
+@kernel
+def rank_keeps(turn: Record, edges: int, keeps: int) -> None:
+    """Sort a node's edges, best first. Of equals the lower face stays ahead."""
+    for keep in range(keeps):
+        child, place = np.int64(turn.child[edges + keep]), keep
+        while place > 0 and (
+            turn.hasty or better(turn, child, np.int64(turn.child[edges + turn.order[place - 1]]))
+        ):
+            turn.order[place] = turn.order[place - 1]
+            place -= 1
+        turn.order[place] = keep
+    for place in range(keeps):
+        turn.rank[turn.order[place]] = place
+
+
+@kernel
+def settle(turn: Record, node: int) -> None:
+    """Find how often each keep is played at a node, and from that its value and its risk."""
+    edges, rolls = np.int64(turn.first_edge[node]), turn.first_roll[node]
+    keeps = turn.first_edge[node + 1] - edges
+    rank_keeps(turn, edges, keeps)
+    for place in range(keeps):
+        turn.offer[place] = 0
+    turn.best_rank[0] = keeps
+    for roll in range(np.uint64(1), np.uint64(turn.roll_count[node])):
+        best = min(turn.best_rank[turn.parent[rolls + roll]], turn.rank[turn.keep[rolls + roll]])
+        turn.best_rank[roll] = best
+        turn.offer[best] += turn.chance[rolls + roll]
+    risk = turn.chance[rolls]
+    rolling = risk * turn.pay[BUST]
+    for keep in range(keeps):
+        child, share = turn.child[edges + keep], turn.offer[turn.rank[keep]]
+        turn.share[edges + keep] = share
+        risk += share * turn.risk[child]
+        rolling += share * turn.value[child]
+    decide(turn, node, rolling)
+    turn.risk[node] = 0.0 if turn.stops[node] else risk
+
+
+@kernel
+def solve(turn: Record, root: int, wanted: int) -> float:
+    """A node's value, once it and all that can follow it are VALUED or SETTLED."""
+    depth = 0 if turn.known[root] < wanted else -1
+    turn.path[0], turn.next_edge[0] = root, turn.first_edge[root]
+    while depth >= 0:
+        node, edge = turn.path[depth], turn.next_edge[depth]
+        end = turn.first_edge[node + 1]
+        while edge < end and turn.known[turn.child[edge]] >= wanted:
+            edge += 1
+        if edge < end:
+            turn.next_edge[depth] = edge + 1
+            depth += 1
+            turn.path[depth] = turn.child[edge]
+            turn.next_edge[depth] = turn.first_edge[turn.child[edge]]
+        else:
+            if wanted == SETTLED:
+                settle(turn, node)
+            else:
+                evaluate(turn, node)
+            turn.known[node] = wanted
+            depth -= 1
+    return turn.value[root]
+
+
+@kernel
+def spread(turn: Record, root: int, enough: int, must_roll: bool, chances: Array) -> None:
+    """Fill in the chance of a BUST and of each final total, when a node is played as solved.
+
+    Only the totals in `enough` really stop, whatever the solution takes to be enough.
+    """
+    solve(turn, root, np.int64(SETTLED))
+    for total in range(len(chances)):
+        chances[total] = 0
+    for node in range(turn.nodes):
+        turn.reach[node] = node == root
+    for node in range(root, turn.nodes):
+        reach = turn.reach[node]
+        if reach == 0:
+            continue
+        if turn.stops[node] and can_stop(turn, node, enough) and not (must_roll and node == root):
+            chances[turn.total[node]] += reach
+            continue
+        chances[BUST] += reach * turn.chance[turn.first_roll[node]]
+        for edge in range(turn.first_edge[node], turn.first_edge[node + 1]):
+            turn.reach[turn.child[edge]] += reach * turn.share[edge]
