@@ -1,0 +1,173 @@
+"""The paper's experiment: every policy with every evaluation, on random orders of the pieces.
+
+`python -m gamelab.patchwork.analysis` remakes the table that ships in `data/patchwork/`.
+"""
+
+from __future__ import annotations
+
+import functools
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gamelab.core import checks
+from gamelab.core.chance import stream
+from gamelab.core.compiled import Array
+from gamelab.core.files import atomically, shipped
+from gamelab.core.intervals import mean_interval
+from gamelab.core.parallel import checked_jobs, in_chunks
+from gamelab.core.progress import progress
+from gamelab.core.rules import packed
+
+from .evaluations import EVALUATIONS, PAPER_EVALUATIONS
+from .packing import MAX_PROBLEMS, Evaluation, Strategy, every_piece, label, shuffled
+from .policies import POLICIES
+from .quilt import NOWHERE
+from .rules import Rules, checked_rules
+
+MAX_ROWS = 5_000_000
+MAX_EVALUATIONS = 30
+KEYS = ["policy", "evaluation"]
+MEASURES = ["area", "placed", "streak", "candidates", "seconds"]
+SHIPPED = shipped("data", "patchwork", "experiment.parquet")
+SHIPPED_PROBLEMS, SHIPPED_SEED = 1000, 2019
+
+
+def experiment(
+    problems: int = 1000,
+    seed: int | None = None,
+    policies: Sequence[str] | None = None,
+    evaluations: Sequence[Evaluation] | Mapping[str, Evaluation] | None = None,
+    *,
+    rules: Rules | None = None,
+    jobs: int = -1,
+) -> pd.DataFrame:
+    """Pack the same random orders with each policy and evaluation; by default the paper's 23 × 7.
+
+    A row per combination and problem: `policy, evaluation, problem, area, placed, streak,
+    candidates, seconds`.
+
+    >>> table = experiment(20, seed=1, policies=["all"], evaluations=["regret", "first"])
+    >>> table.groupby("evaluation")["area"].mean().idxmax()
+    'regret'
+    """
+    rules, seed, jobs = checked_rules(rules), checks.seed(seed), checked_jobs(jobs)
+    problems = checks.whole("problems", problems, 1, MAX_PROBLEMS)
+    named, names = _checked_evaluations(evaluations), _checked_policies(policies)
+    pairs = [(policy, name) for policy in names for name in named]
+    rows = len(pairs) * problems
+    if rows > MAX_ROWS:
+        raise ValueError(f"problems={problems:,} makes {rows:,} rows; the limit is {MAX_ROWS:,}")
+    strategies = [(policy, named[name]) for policy, name in pairs]
+    work = functools.partial(_pack_rows, rules, strategies, seed)
+    compiled = all(isinstance(evaluation, str) for evaluation in named.values())
+    chunks = []
+    with progress(rows, "packings") as advance:
+        for chunk in in_chunks(work, 0, rows, jobs, threads=compiled):
+            chunks.append(chunk)
+            advance(len(chunk))
+    results = np.concatenate(chunks).reshape(problems, len(pairs), -1).swapaxes(0, 1)
+    index = pd.MultiIndex.from_product([names, named, range(problems)], names=[*KEYS, "problem"])
+    table = pd.DataFrame(results.reshape(rows, -1), index, MEASURES).reset_index()
+    table = table.astype(dict.fromkeys(MEASURES[:-1], int))
+    table.attrs = {"problems": problems, "seed": seed, "rules": repr(rules)}
+    return table
+
+
+def _checked_policies(policies: Any) -> list[str]:
+    given = POLICIES if policies is None else [policies] if isinstance(policies, str) else policies
+    entries = checks.items("policies", given, 1, len(POLICIES))
+    return list(dict.fromkeys(checks.choice("each of policies", p, POLICIES) for p in entries))
+
+
+def _checked_evaluations(given: Any) -> dict[str, Evaluation]:
+    """Evaluations by their labels."""
+    if given is None:
+        given = PAPER_EVALUATIONS
+    elif isinstance(given, str) or callable(given):
+        given = [given]
+    named = isinstance(given, Mapping)
+    entries = checks.items("evaluations", given.values() if named else given, 1, MAX_EVALUATIONS)
+    for entry in entries:
+        if not callable(entry):
+            checks.choice("each of evaluations", entry, EVALUATIONS)
+    labels = [str(name) for name in given] if named else [label(entry) for entry in entries]
+    if len(set(labels)) < len(labels):
+        raise ValueError(f"evaluations must differ in name, or come in a dict, not {labels}")
+    return dict(zip(labels, entries, strict=True))
+
+
+def _pack_rows(
+    rules: Rules, pairs: list[tuple[str, Evaluation]], seed: int, first: int, count: int
+) -> Array:
+    """The MEASURES of some rows, problem by problem, so that all chunks take about as long."""
+    strategy = functools.cache(lambda pair: Strategy(rules, *pairs[pair]))
+    pieces, areas = every_piece(rules), packed(rules).area
+    order_of = functools.lru_cache(1)(functools.partial(shuffled, pieces, seed))
+    rows = np.empty((count, len(MEASURES)))
+    for i in range(count):
+        problem, pair = divmod(first + i, len(pairs))
+        pack, order, rng = strategy(pair).pack, order_of(problem), stream(seed, problem)
+        if first + i == 0:
+            pack(order[:1], stream(seed))  # so that loading the machine code is not timed
+        began = time.thread_time()
+        codes, candidates = pack(order, rng)
+        seconds = time.thread_time() - began
+        placed = codes != NOWHERE
+        streak = len(order) if placed.all() else placed.argmin()
+        rows[i] = areas[order[placed]].sum(), placed.sum(), streak, candidates, seconds
+    return rows
+
+
+def checked_experiment(table: Any) -> pd.DataFrame:
+    """A table as `experiment` returns it."""
+    checks.instance("table", table, pd.DataFrame, "the table that experiment() returns")
+    if table.empty or not {*KEYS, *MEASURES} <= set(table.columns):
+        raise ValueError(f"table must have rows, and the columns {', '.join(KEYS + MEASURES)}")
+    return table
+
+
+def summarise(table: pd.DataFrame) -> pd.DataFrame:
+    """A row per combination of an experiment: its means, with 95% intervals for area and streak.
+
+    >>> summarise(experiment(5, 1, ["all"], ["first"])).columns.tolist()[:6]
+    ['policy', 'evaluation', 'problems', 'area', 'area_low', 'area_high']
+    """
+    rows = []
+    for keys, group in checked_experiment(table).groupby(KEYS, sort=False, observed=True):
+        row: dict[str, Any] = dict(zip(KEYS, keys, strict=True), problems=len(group))
+        for measure in MEASURES:
+            row[measure], low, high = mean_interval(group[measure])
+            if measure in ("area", "streak"):
+                row |= {f"{measure}_low": low, f"{measure}_high": high}
+        rows.append(row)
+    summary = pd.DataFrame(rows)
+    summary.attrs = dict(table.attrs)
+    return summary
+
+
+def full_experiment() -> pd.DataFrame:
+    """The shipped run of 1,000 problems: the paper's 161 combinations, and `all` with `expert`.
+
+    >>> len(full_experiment())
+    162000
+    """
+    table = pd.read_parquet(SHIPPED)
+    table["seconds"] = table.pop("microseconds") / 1e6
+    table.attrs = {"problems": SHIPPED_PROBLEMS, "seed": SHIPPED_SEED, "rules": repr(Rules())}
+    return table
+
+
+def _remake() -> None:
+    run = functools.partial(experiment, SHIPPED_PROBLEMS, SHIPPED_SEED, jobs=1)
+    table = pd.concat([run(), run(["all"], ["expert"])], ignore_index=True)
+    table["microseconds"] = (table.pop("seconds") * 1e6).round().astype(int)
+    with atomically(SHIPPED) as draft:
+        table.to_parquet(draft, index=False, compression="zstd", compression_level=19)
+
+
+if __name__ == "__main__":
+    _remake()

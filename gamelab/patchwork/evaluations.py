@@ -1,0 +1,197 @@
+"""Evaluations: each gives the candidates a cost, and the cheapest is placed."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from gamelab.core import checks
+from gamelab.core.chance import scale, subkey, uniform
+from gamelab.core.compiled import Array, Record, kernel, new_record
+
+from .bits import Bits, load, low_word, size, store
+from .policies import PACKER, POLICIES, SETTINGS, corner, forget, in_use, propose, survey
+from .quilt import ANCHORS, LEATHER, NOWHERE, footprint, reach, roughness, snuggest
+
+PAPER_EVALUATIONS = (
+    "random", "first", "left", "bottom", "bounding-box", "regret", "reverse-regret",
+)  # fmt: skip
+EVALUATIONS = (*PAPER_EVALUATIONS, "expert")
+RANDOM, FIRST, LEFT, BOTTOM, BOUNDING_BOX, REGRET, REVERSE_REGRET, EXPERT = range(8)
+
+SHORTLIST = 6
+PLAYOUTS = 48
+HORIZON = 40
+"""The expert plays its shortlist out once no more squares than this are free."""
+REACH_WEIGHT = 4.0
+
+
+def new_packer(policy: object, evaluation: object) -> Record:
+    """A PACKER for a policy and an evaluation, by their names."""
+    settings = SETTINGS[checks.choice("policy", policy, POLICIES)]
+    number = EVALUATIONS.index(checks.choice("evaluation", evaluation, EVALUATIONS))
+    return new_record(PACKER, evaluation=number, **settings)
+
+
+@kernel
+def regret(rules: Record, packer: Record, after: Bits, enough: float) -> float:
+    """How much the domains of the squares in `after` shrink. Counting stops above `enough`."""
+    total = 0.0
+    for i in range(rules.pieces):
+        piece = rules.largest_first[i]  # these lose the most, so a bad candidate is soon out
+        before = load(packer.reach[piece]) & after
+        if before:
+            total += packer.left[piece] * size(before & ~reach(rules, before, piece))
+            if total > enough:
+                break
+    return total
+
+
+@kernel
+def growth(rules: Record, packer: Record, code: int, rows: int, columns: int) -> int:
+    """What a placement adds to the columns in use, to the rows, or to their product."""
+    row, column = corner(rules, code)
+    height = max(rows, row + rules.height[code // ANCHORS])
+    width = max(columns, column + rules.width[code // ANCHORS])
+    if packer.evaluation == LEFT:
+        return width - columns
+    return height - rows if packer.evaluation == BOTTOM else height * width - rows * columns
+
+
+@kernel
+def cheaper(rules: Record, packer: Record, i: int, j: int) -> bool:
+    """Whether candidate i comes before candidate j. A tie goes to the smaller placement."""
+    if packer.costs[i] != packer.costs[j]:
+        return packer.costs[i] < packer.costs[j]
+    return footprint(rules, packer.codes[i]) < footprint(rules, packer.codes[j])
+
+
+@kernel
+def bring_forward(rules: Record, packer: Record, wanted: int, among: int) -> int:
+    """Move the cheapest of the first `among` candidates to the front, in order. Says how many."""
+    wanted = min(wanted, among)
+    for front in range(wanted):
+        best = front
+        for i in range(front + 1, among):
+            if cheaper(rules, packer, i, best):
+                best = i
+        packer.codes[front], packer.codes[best] = packer.codes[best], packer.codes[front]
+        packer.costs[front], packer.costs[best] = packer.costs[best], packer.costs[front]
+    return wanted
+
+
+@kernel
+def shortlist(rules: Record, packer: Record, wanted: int) -> int:
+    """Bring forward the candidates that leave a smooth area which most patches can reach."""
+    free = load(packer.free)
+    for i in range(packer.count):
+        packer.costs[i] = roughness(free & ~footprint(rules, packer.codes[i]))
+    smooth = bring_forward(rules, packer, 3 * wanted, packer.count)
+    for i in range(smooth):
+        after = free & ~footprint(rules, packer.codes[i])
+        patches = missed = 0
+        for piece in range(LEATHER + 1, rules.pieces):
+            if packer.left[piece]:
+                patches += packer.left[piece]
+                missed += packer.left[piece] * size(after & ~reach(rules, after, piece))
+        packer.costs[i] += REACH_WEIGHT * missed / max(patches, 1)
+    return bring_forward(rules, packer, wanted, smooth)
+
+
+@kernel
+def play_out(rules: Record, packer: Record, free: Bits, waiting: int) -> int:
+    """The squares that stay empty when the waiting pieces are placed snugly, in their order."""
+    for i in range(waiting):
+        if rules.area[packer.waiting[i]] <= size(free):
+            code = snuggest(rules, free, packer.waiting[i])
+            if code != NOWHERE:
+                free &= ~footprint(rules, code)
+    return size(free)
+
+
+@kernel
+def look_ahead(rules: Record, packer: Record, listed: int) -> None:
+    """Cost the first candidates by the squares left empty, all over the same imagined orders."""
+    free, waiting = load(packer.free), 0
+    for piece in range(rules.pieces):
+        if packer.left[piece] and reach(rules, free, piece):
+            for _ in range(packer.left[piece]):
+                packer.waiting[waiting] = piece
+                waiting += 1
+    for i in range(listed):
+        packer.costs[i] = 0
+    for playout in range(PLAYOUTS):
+        key = subkey(np.uint64(low_word(free)), playout)
+        for i in range(waiting):
+            j = scale(subkey(key, i), i + 1)
+            packer.waiting[i], packer.waiting[j] = packer.waiting[j], packer.waiting[i]
+        for i in range(listed):
+            after = free & ~footprint(rules, packer.codes[i])
+            packer.costs[i] += play_out(rules, packer, after, waiting)
+    for i in range(listed):
+        packer.costs[i] /= PLAYOUTS
+
+
+@kernel
+def evaluate(rules: Record, packer: Record, rng: Record) -> None:
+    """Cost the candidates. Unless the packer is `thorough`, only the least cost is exact."""
+    free, evaluation = load(packer.free), packer.evaluation
+    if evaluation == EXPERT:
+        listed = shortlist(rules, packer, np.int64(SHORTLIST))
+        if size(free) <= HORIZON:
+            look_ahead(rules, packer, listed)
+        for i in range(listed, packer.count):
+            packer.costs[i] = np.inf
+    elif evaluation in (REGRET, REVERSE_REGRET):
+        survey(rules, packer)
+        sign, enough = 1 if evaluation == REGRET else -1, np.inf
+        for i in range(packer.count):
+            after = free & ~footprint(rules, packer.codes[i])
+            packer.costs[i] = sign * regret(rules, packer, after, enough)
+            if evaluation == REGRET and not packer.thorough:
+                enough = min(enough, packer.costs[i])
+    elif evaluation in (RANDOM, FIRST):
+        for i in range(packer.count):
+            packer.costs[i] = uniform(rng) if evaluation == RANDOM else 0
+    else:
+        rows, columns = in_use(free)
+        for i in range(packer.count):
+            packer.costs[i] = growth(rules, packer, packer.codes[i], rows, columns)
+
+
+@kernel
+def choose_placement(rules: Record, packer: Record, piece: int, rng: Record) -> int:
+    """Where the policy and the evaluation put a piece, or NOWHERE."""
+    propose(rules, packer, piece)
+    if packer.count > 1 or packer.thorough:
+        evaluate(rules, packer, rng)
+    return packer.codes[0] if bring_forward(rules, packer, np.int64(1), packer.count) else NOWHERE
+
+
+@kernel
+def begin(packer: Record, order: Array) -> None:
+    """Expect the pieces of an order, without noting what comes when."""
+    forget(packer)
+    for piece in range(len(packer.left)):
+        packer.left[piece] = 0
+    for piece in order:
+        packer.left[piece] += 1
+
+
+@kernel
+def cover(rules: Record, packer: Record, code: int) -> None:
+    """Place a piece on the packer's quilt."""
+    store(packer.free, load(packer.free) & ~footprint(rules, code))
+
+
+@kernel
+def pack_order(rules: Record, packer: Record, order: Array, codes: Array, rng: Record) -> int:
+    """Offer each piece in turn, writing where it went. Returns the number of candidates."""
+    begin(packer, order)
+    candidates = 0
+    for i, piece in enumerate(order):
+        packer.left[piece] -= 1
+        codes[i] = choose_placement(rules, packer, piece, rng)
+        candidates += packer.count
+        if codes[i] != NOWHERE:
+            cover(rules, packer, codes[i])
+    return candidates

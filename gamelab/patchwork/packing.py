@@ -1,0 +1,240 @@
+"""Packing one order of pieces onto one quilt, with a policy and an evaluation."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+import numbers
+import string
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from gamelab.core import checks
+from gamelab.core.chance import DICE, game_key, permute, stream
+from gamelab.core.compiled import Array, Record
+from gamelab.core.rules import packed
+
+from . import evaluations
+from .policies import WAITING, propose
+from .quilt import LEATHER, NOWHERE, free_words, squares_of
+from .rules import EMPTY, UNKNOWN, Rules, checked_rules
+from .squares import SIDE, SQUARES, checked_quilt
+
+Evaluation: TypeAlias = str | Callable[[Array, Array, tuple[int, ...]], float]
+"""A name, or `cost(covered, placement, remaining)`: two 9×9 boolean arrays and sorted numbers."""
+
+MAX_ORDER = WAITING
+MAX_PROBLEMS = 100_000
+
+
+class Placement(NamedTuple):
+    """A piece, by its number, on some squares."""
+
+    piece: int
+    squares: tuple[int, ...]
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Packing:
+    """Pieces on a quilt. `quilt` holds the squares that were covered before any was placed."""
+
+    order: tuple[int, ...]
+    placements: tuple[Placement, ...]
+    quilt: tuple[int, ...] = ()
+
+    @property
+    def board(self) -> Array:
+        """[row, column]: −1 if empty, the number of the piece there, or 65 for `quilt`."""
+        board = np.full(SQUARES, EMPTY)
+        for piece, squares in (Placement(UNKNOWN, self.quilt), *self.placements):
+            board[list(squares)] = piece
+        return board.reshape(SIDE, SIDE)
+
+    @property
+    def area(self) -> int:
+        """The number of squares that the pieces cover."""
+        return sum(len(placement.squares) for placement in self.placements)
+
+    @property
+    def placed(self) -> int:
+        """The number of pieces placed."""
+        return len(self.placements)
+
+    @property
+    def streak(self) -> int:
+        """The number of pieces placed before the first that was not."""
+        pairs = enumerate(zip(self.order, self.placements, strict=False))
+        return next((i for i, (piece, put) in pairs if piece != put.piece), self.placed)
+
+    def __str__(self) -> str:
+        marks = dict.fromkeys(self.quilt, "#")
+        for i, placement in enumerate(self.placements):
+            marks |= dict.fromkeys(placement.squares, string.ascii_letters[i % 52])
+        rows = (range(SIDE * row, SIDE * row + SIDE) for row in reversed(range(SIDE)))
+        return "\n".join("".join(marks.get(square, ".") for square in row) for row in rows)
+
+    def __repr__(self) -> str:
+        return f"<Packing: {self.placed} of {len(self.order)} pieces cover {self.area} squares>"
+
+
+def checked_pieces(name: str, pieces: object, rules: Rules, fewest: int = 1) -> tuple[int, ...]:
+    """The numbers of some pieces: 0 for leather, and from 1 for the patches."""
+    return checks.wholes(name, pieces, LEATHER, len(rules.patches), fewest=fewest, most=MAX_ORDER)
+
+
+def every_piece(rules: Rules) -> Array:
+    """The pieces of the paper's experiment: the track's leather, and all the patches."""
+    leather = sum(step <= rules.track for step in rules.leather_steps)
+    return np.array([LEATHER] * leather + list(range(1, len(rules.patches) + 1)))
+
+
+def shuffled(pieces: Array, seed: int, problem: int) -> Array:
+    """The pieces in the order that a seed gives to a problem."""
+    places = np.empty(len(pieces), np.int64)
+    permute(np.uint64(game_key(seed, problem, DICE)), 0, places)
+    return pieces[places]
+
+
+def random_order(
+    seed: int | None = None, problem: int = 0, rules: Rules | None = None
+) -> tuple[int, ...]:
+    """All the pieces, in the order that `experiment` offers them for this seed and problem.
+
+    >>> sorted(random_order(seed=1))[:7]
+    [0, 0, 0, 0, 0, 1, 2]
+    """
+    problem = checks.whole("problem", problem, 0, MAX_PROBLEMS - 1)
+    return tuple(shuffled(every_piece(checked_rules(rules)), checks.seed(seed), problem).tolist())
+
+
+def _grid(squares: Sequence[int]) -> Array:
+    grid = np.zeros(SQUARES, bool)
+    grid[list(squares)] = True
+    grid.flags.writeable = False
+    return grid.reshape(SIDE, SIDE)
+
+
+class Strategy:
+    """A policy and an evaluation, ready to pack. It belongs to one thread."""
+
+    def __init__(self, rules: Rules, policy: str, evaluation: Evaluation) -> None:
+        self._own = evaluation if callable(evaluation) else None
+        self._rules = packed(rules)
+        self._packer = evaluations.new_packer(policy, "first" if self._own else evaluation)
+
+    def pack(self, order: Array, rng: Record, quilt: Sequence[int] = ()) -> tuple[Array, int]:
+        """The code of each piece's placement, or NOWHERE; and the number of candidates in all."""
+        rules, packer = self._rules, self._packer
+        codes, packer.free = np.full(len(order), NOWHERE), free_words(quilt)
+        if self._own is None:
+            return codes, evaluations.pack_order(rules, packer, order, codes, rng)
+        evaluations.begin(packer, order)
+        covered, count = list(quilt), 0
+        for i, piece in enumerate(order.tolist()):
+            ranked = self._rank(piece, covered, rng)
+            count += len(ranked)
+            if ranked:
+                codes[i] = ranked[0][0]
+                covered += squares_of(rules, codes[i])
+                packer.free = free_words(covered)
+        return codes, count
+
+    def rank(self, order: Array, rng: Record, quilt: Sequence[int]) -> list[tuple[int, float]]:
+        """The candidates for an order's first piece, as (code, cost), the chosen one first."""
+        self._packer.free, self._packer.thorough = free_words(quilt), True
+        evaluations.begin(self._packer, order)
+        return self._rank(int(order[0]), quilt, rng)
+
+    def _rank(self, piece: int, quilt: Sequence[int], rng: Record) -> list[tuple[int, float]]:
+        rules, packer = self._rules, self._packer
+        packer.left[piece] -= 1
+        propose(rules, packer, piece)
+        count = int(packer.count)
+        if self._own is None:
+            evaluations.evaluate(rules, packer, rng)
+        else:
+            covered = _grid(quilt)
+            remaining = tuple(np.repeat(np.arange(len(packer.left)), packer.left).tolist())
+            packer.costs[:count] = [
+                _checked_cost(self._own(covered, _grid(squares_of(rules, code)), remaining))
+                for code in packer.codes[:count]
+            ]
+        evaluations.bring_forward(rules, packer, count, count)
+        return list(zip(packer.codes[:count].tolist(), packer.costs[:count].tolist(), strict=True))
+
+
+def _checked_cost(cost: Any) -> float:
+    if not isinstance(cost, numbers.Real | np.bool_):
+        raise TypeError(f"an evaluation must return a number, not {checks.brief(cost)}")
+    if cost != cost or math.inf > abs(cost) > 1e300:
+        raise ValueError(f"an evaluation must return a number, not {checks.brief(cost)}")
+    return float(cost)
+
+
+def pack(
+    order: Sequence[int],
+    policy: str = "all",
+    evaluation: Evaluation = "regret",
+    *,
+    quilt: Any = (),
+    rules: Rules | None = None,
+    seed: int = 0,
+) -> Packing:
+    """Offer each piece of `order` in turn to a quilt, and skip those that do not fit.
+
+    The strategy knows which pieces remain, not their order. `seed` is for the evaluation "random".
+
+    >>> print(pack([10, 18, 0], "bottom-left", "first"))
+    .........
+    .........
+    .........
+    .........
+    .........
+    .........
+    .........
+    aa.......
+    aabbbbbc.
+    """
+    rules, quilt = checked_rules(rules), checked_quilt("quilt", quilt)
+    order, rng = checked_pieces("order", order, rules), stream(checks.seed(seed))
+    codes, _ = Strategy(rules, policy, evaluation).pack(np.array(order), rng, quilt)
+    placed = [(piece, code) for piece, code in zip(order, codes, strict=True) if code != NOWHERE]
+    placements = (Placement(piece, squares_of(packed(rules), code)) for piece, code in placed)
+    return Packing(order, tuple(placements), quilt)
+
+
+def candidates(
+    order: Sequence[int],
+    policy: str = "all",
+    evaluation: Evaluation = "regret",
+    *,
+    quilt: Any = (),
+    rules: Rules | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """What a policy proposes for the first piece of `order`: `squares` and `cost`, the best first.
+
+    The rest of the order is the pieces still to come.
+
+    >>> table = candidates([1, 10, 18], "bottom-left-every", "left", quilt="a1")
+    >>> table["squares"].tolist(), table["cost"].tolist()
+    ([(1, 10), (1, 2)], [1.0, 2.0])
+    """
+    rules, quilt = checked_rules(rules), checked_quilt("quilt", quilt)
+    order, seed = checked_pieces("order", order, rules), checks.seed(seed)
+    ranked = Strategy(rules, policy, evaluation).rank(np.array(order), stream(seed), quilt)
+    rows = [(squares_of(packed(rules), code), cost) for code, cost in ranked]
+    table = pd.DataFrame(rows, columns=["squares", "cost"])
+    table.attrs = {"order": order, "policy": policy, "evaluation": label(evaluation), "seed": seed}
+    table.attrs["quilt"] = quilt
+    return table
+
+
+def label(evaluation: Evaluation) -> str:
+    """What tables call an evaluation."""
+    if isinstance(evaluation, str):
+        return evaluation
+    return str(getattr(evaluation, "__name__", type(evaluation).__name__))
