@@ -9,7 +9,7 @@ from .agents import AgentLike
 from .game import BaseGame
 from .progress import progress
 
-TIE = 1e-9
+TIE = 1e-6  # learned values are single precision
 
 
 def review(game: BaseGame, agent: AgentLike = "expert") -> pd.DataFrame:

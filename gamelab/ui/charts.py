@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import seaborn
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FuncFormatter
 
 from .colours import BLUE, GREY, INK, SEQUENTIAL
 from .theme import literal
@@ -16,6 +16,11 @@ from .theme import literal
 
 def _text(value: float, style: str) -> str:
     return format(value, style).replace("-", "−")
+
+
+def percent() -> FuncFormatter:
+    """Tick labels for shares, with no more decimals than each needs."""
+    return FuncFormatter(lambda share, _: _text(round(100 * share, 6) + 0.0, "g") + "%")
 
 
 def intervals(
@@ -54,14 +59,14 @@ def intervals(
     ax.tick_params(axis="y", length=0)
     ax.grid(axis="x")
     if style.endswith("%"):
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        ax.xaxis.set_major_formatter(percent())
 
 
 def heatmap(
     ax: Any, table: pd.DataFrame, legend: str, *, style: str = ".0%", **options: Any
 ) -> None:
     """A table in colour, each cell with its figure. `options` go to `seaborn.heatmap`."""
-    bar = {"label": legend} | ({"format": PercentFormatter(1)} if style.endswith("%") else {})
+    bar = {"label": legend} | ({"format": percent()} if style.endswith("%") else {})
     usual = {
         "annot": table.map(lambda value: _text(value, style)).to_numpy(),
         "annot_kws": {"size": 9},

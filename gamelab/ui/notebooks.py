@@ -82,11 +82,14 @@ def _keep_still(output: Any) -> bool:
 def page(notebook: Any, title: str, theme: str = "light") -> str:
     """An executed notebook as one HTML page that loads nothing and runs nothing."""
     for cell in notebook.cells:
+        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+            cell.metadata["transient"] = {"remove_source": True}
         for output in cell.get("outputs", []):
             if "image/png" in output.get("data", {}):
                 output.metadata.setdefault("image/png", {}).setdefault("alt", "A figure")
     exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True, theme=theme)
     markup, _ = exporter.from_notebook_node(notebook, {"metadata": {"name": title}})
     head, body = markup.split("</head>", 1)
+    body = re.sub(r'(href="[\w-]+)\.ipynb', r"\1.html", body)
     head = re.sub(r"<script.*?</script>", "", head, flags=re.DOTALL)
     return f"{head}<style>main {{ max-width: 900px; margin: auto }}</style></head>{body}"

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from gamelab.core import checks
 from gamelab.core.comparison import Comparison, difference_interval
@@ -49,7 +48,9 @@ def plot_ratings(run: Run, ax: Axes | None = None) -> Axes:
     bounds = table["rating"], table["rating_low"], table["rating_high"]
     charts.intervals(ax, table["agent"], *bounds, style=".0f")
     best, second = table.iloc[0], table.iloc[1]
-    title = f"{best.agent} leads {second.agent} by {best.rating - second.rating:.0f} points"
+    title = (
+        f"{best.agent} leads {second.agent} by {round(best.rating) - round(second.rating)} points"
+    )
     if best.rating_low <= second.rating_high:
         title += ", but their intervals overlap"
     label = "rating (95% interval); 400 points are odds of ten to one"
@@ -96,7 +97,7 @@ def plot_comparison(comparison: Comparison, ax: Any = None) -> Axes:
     ax.xaxis.set_major_formatter("{x:,.0f}")
     (a, b), measure = comparison.agents, comparison.measure
     if measure == "win":
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.yaxis.set_major_formatter(charts.percent())
     size = f"{abs(comparison.difference):{'.1%' if measure == 'win' else '.2f'}}"
     more = "more" if comparison.difference > 0 else "fewer"
     title = f"{a} and {b} cannot be told apart yet"
@@ -128,7 +129,10 @@ def plot_sweep(table: pd.DataFrame, measure: str = "win", ax: Any = None) -> Axe
     for number, (_, rows) in enumerate(lines):
         rows = rows.sort_values(along) if numeric else rows
         shift = (number - (len(lines) - 1) / 2) * min(0.08, 0.6 / len(lines))
-        x = rows[along] if numeric else rows[along].map(str).map(ticks.index) + shift
+        if numeric:
+            x = rows[along] + shift * np.ptp(table[along]) / 8
+        else:
+            x = rows[along].map(str).map(ticks.index) + shift
         first, colour = rows.iloc[0], SERIES[number % len(SERIES)]
         label = ", ".join(f"{key} = {first[key]}" for key in others) or first["agent"]
         ax.vlines(x, rows[f"{measure}_low"], rows[f"{measure}_high"], colour, alpha=0.55, lw=2.5)
@@ -144,7 +148,7 @@ def plot_sweep(table: pd.DataFrame, measure: str = "win", ax: Any = None) -> Axe
         ax.set_xlim(-0.5, len(ticks) - 0.5)
         charts.slant_labels(ax)
     if wins:
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.yaxis.set_major_formatter(charts.percent())
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     ax.grid(axis="y")
     best = lead.loc[lead[measure].idxmax()]

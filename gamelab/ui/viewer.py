@@ -11,6 +11,7 @@ import pandas as pd
 from gamelab.core import checks
 from gamelab.core.agents import AgentLike
 from gamelab.core.game import BaseGame
+from gamelab.core.plan import distinct
 from gamelab.core.reviews import review
 from gamelab.core.run import Run
 from gamelab.core.state import SPECTATOR
@@ -23,14 +24,16 @@ from .board import Board
 class Viewer(widgets.VBox):
     """Game number `game` of a run, or one `Game`, with a slider over its rolls and moves.
 
-    A switch marks the moves where `against`, a built-in agent, would have played otherwise.
-    `agents` is for a loaded run, as in `Run.replay`. `error` holds what the latest action raised.
+    A switch marks the moves where `against`, a built-in agent, would have played otherwise: all,
+    or those of one `player`. `agents` is for a loaded run, as in `Run.replay`. `error` holds what the latest action raised.
     """
 
     def __init__(
         self,
         source: Run | BaseGame,
         game: int = 0,
+        *,
+        player: int | None = None,
         against: AgentLike = "expert",
         mark: bool = False,
         agents: Any = None,
@@ -40,13 +43,19 @@ class Viewer(widgets.VBox):
         last = int(source.games["game"].to_numpy().max(initial=0)) if isinstance(source, Run) else 0
         self._open(checks.whole("game", game, 0, last))
         self._adviser = self.game._adviser(against)
+        names = source.agents if isinstance(source, Run) else self._names
+        if player is not None:
+            player = checks.whole("player", player, 0, len(names) - 1)
+        whose = [("everyone", None), *zip(distinct(names), range(len(names)), strict=True)]
         self.controls = {
             "game": controls.number("game", game, 0, last),
             "step": controls.slider("step", 0, 0, len(self.game.history)),
             "mark": controls.switch(
                 f"mark where {self._adviser} differs", checks.flag("mark", mark)
             ),
+            "player": controls.menu("in the moves of", player, whose),
         }
+        self.controls["mark"].layout.width = "auto"
         self.controls["mark"].indent, self.controls["step"].continuous_update = False, True
         self._message, self._caption, self._board = controls.Message(), widgets.HTML(), Board()
         buttons = [
@@ -54,6 +63,7 @@ class Viewer(widgets.VBox):
             controls.button("Forward ▶", lambda: self._shift(1)),
             controls.button("Next difference", self.next_difference),
             self.controls["mark"],
+            self.controls["player"],
         ]
         sliders = controls.row([self.controls["game"], self.controls["step"]])
         super().__init__(
@@ -80,9 +90,11 @@ class Viewer(widgets.VBox):
             self.game = source.replay(number, self._agents)
             rows = source.games[source.games["game"] == number].sort_values("seat")
             self._names = [f"{name} (seat {seat})" for seat, name in enumerate(rows["agent"])]
+            self._players = rows["player"].tolist()
         else:
             self.game = source.copy()
             self._names = [f"Seat {seat}" for seat in range(source.players)]
+            self._players = list(range(source.players))
         self._number = number
         self._marked: pd.DataFrame | None = None
 
@@ -101,7 +113,9 @@ class Viewer(widgets.VBox):
         if self._marked is None:
             table = review(self.game, self._adviser)
             self._marked = table[table["differs"]].set_index("step")
-        return self._marked
+        chosen = self.controls["player"].value
+        seats = [seat for seat, player in enumerate(self._players) if chosen in (None, player)]
+        return self._marked[self._marked["seat"].isin(seats)]
 
     def _show(self) -> None:
         index, then = self.controls["step"].value, self.game.copy()
@@ -133,7 +147,7 @@ class Viewer(widgets.VBox):
     def _remark(self, index: int | None) -> str:
         table, adviser = self._differences(), html.escape(repr(self._adviser))
         if index is None:
-            return f"{adviser} would have played {len(table)} moves of this game differently."
+            return f"{adviser} would have played {len(table)} of these moves differently."
         row = table.loc[index]
         cost = (
             "" if pd.isna(row["cost"]) else f", better by {row['cost']:.3g} ({table.attrs['unit']})"

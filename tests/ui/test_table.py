@@ -76,12 +76,22 @@ def test_the_viewer_steps_through_any_game_and_marks_differences(name):
     assert viewer._board.svg != opening
 
 
+def test_the_viewer_marks_the_moves_of_one_player():
+    run = gamelab.simulate(mensch.Rules(), ["expert", "random"], 1, seed=1)
+    viewer = gamelab.Viewer(run, player=0)
+    viewer.next_difference()
+    assert viewer.controls["step"].value == 0
+    viewer.controls["player"].value = 1
+    viewer.next_difference()
+    assert "random (seat" in viewer._caption.value
+
+
 def test_the_viewer_opens_any_game_of_a_run_and_keeps_names_as_text():
     run = gamelab.simulate(mensch.Rules(), {"<i>": "expert", "=1+1": "expert"}, 5, seed=1)
     viewer = gamelab.Viewer(run, mark=True)
     viewer.controls["game"].value = 4
     assert viewer.game.history == run.replay(4).history
-    assert "would have played 0 moves" in viewer._caption.value
+    assert "would have played 0 of these moves" in viewer._caption.value
     for step in range(4):
         viewer.controls["step"].value = step
         assert "<i>" not in viewer._caption.value
