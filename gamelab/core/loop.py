@@ -9,13 +9,15 @@ from __future__ import annotations
 import numpy as np
 from numba import carray
 
-from .chance import AGENT, DICE, SEATING, STREAM, draw_dice, game_key, permute, starter
-from .compiled import Array, Record, kernel
+from .chance import AGENT, DICE, SEATING, STREAM, below, draw_dice, game_key, permute, starter
+from .compiled import Array, Record, inlined, kernel
 from .pointers import ask, call, pointer
 from .state import CHANCE, HEADER, MAX_DICE, MAX_PLAYERS, OVER
 
 PYTHON = 0
 """In place of an agent's address: the loop returns, and Python chooses."""
+AT_RANDOM = 1
+"""In place of the address of `choose_randomly`, which costs less than a call to it."""
 NO_MOVE = -1
 MAX_ENTRANTS = 32
 
@@ -30,10 +32,14 @@ MATCH = np.dtype(
     + [
         ("dice_key", np.uint64),
         ("seating", np.int64, (MAX_PLAYERS,)),  # the player in each seat
+        ("chooser", np.int64, (MAX_PLAYERS,)),  # `choose`, by seat
         ("dice", np.int64, (MAX_DICE,)),
     ],
     align=True,
 )
+
+draw_in_place = inlined(draw_dice.py_func)  # type: ignore[attr-defined]
+"""`draw_dice` without the call and, for a single die, the loop: both cost more than the die."""
 
 
 @kernel
@@ -51,6 +57,8 @@ def begin(match: Record, game: int) -> None:
             match.seating[seat] = schedule[game % match.tables, seat]
     elif match.shuffle:
         permute(game_key(match.seed, game, SEATING), 0, match.seating[: match.players])
+    for seat in range(match.players):
+        match.chooser[seat] = match.choose[match.seating[seat]]
 
     state = carray(pointer(match.state), match.state_size, np.uint8)
     if match.opening:
@@ -92,6 +100,17 @@ def built_in_choice(match: Record, seat: int, count: int) -> int:
     return index
 
 
+@kernel(inline="always")
+def random_choice(match: Record, seat: int, count: int) -> int:
+    """What `choose_randomly` picks. A forced move takes nothing from the seat's stream."""
+    rng = carray(pointer(match.streams + 8 * seat), 1, STREAM)[0]
+    before = rng.counter
+    index = below(rng, count)
+    # Cheaper than drawing only when there is a choice, which the processor cannot predict.
+    rng.counter = before + (rng.counter - before) * np.uint64(count > 1)
+    return index
+
+
 @kernel
 def advance(match: Record, chosen: int) -> int:
     """Play Python's choice, if any, and go on until Python has to choose again.
@@ -106,17 +125,27 @@ def advance(match: Record, chosen: int) -> int:
     while header.to_move != OVER and match.steps < match.limit:
         if header.to_move == CHANCE:
             dice = match.dice[: header.roll_count]
-            draw_dice(match.dice_key, header, dice)
+            if header.roll_count == 1:
+                dice = match.dice[:1]
+                draw_in_place(match.dice_key, header, dice)
+            else:
+                draw_dice(match.dice_key, header, dice)
             call(match.roll, (rules, state, dice))
             match.steps += 1
-            continue
+            if header.to_move < 0 or match.steps == match.limit:
+                continue
         count = ask(match.moves, (rules, state, codes))
         if count == 0:
             raise ValueError("the rules left a seat to move that has no move")
-        if match.choose[match.seating[header.to_move]] == PYTHON:
+        seat = np.uint32(header.to_move)
+        chooser = match.chooser[seat]
+        if chooser == AT_RANDOM:
+            index = random_choice(match, seat, count)
+        elif chooser == PYTHON:
             return count
-        index = built_in_choice(match, header.to_move, count) if count > 1 else 0
-        make_move(match, codes[index])
+        else:
+            index = built_in_choice(match, seat, count) if count > 1 else 0
+        make_move(match, codes[np.uint64(index)])
     return 0
 
 

@@ -13,7 +13,7 @@ import numba
 import numpy as np
 
 from . import loop
-from .agents import Agent, mind_of
+from .agents import Agent, choose_randomly, mind_of
 from .chance import STREAM
 from .compiled import Array, Record, new_record
 from .engine import Engine, game_of
@@ -79,6 +79,8 @@ def _rule_addresses(engine: Engine, rules_type: np.dtype[Any]) -> dict[str, int]
 
 @functools.cache
 def _agent_address(choose: Any, *dtypes: np.dtype[Any]) -> int:
+    if choose is choose_randomly:
+        return loop.AT_RANDOM
     rules, state, memory, rng = map(numba.from_dtype, (*dtypes, STREAM))
     arguments = rules, state, NUMBERS, numba.float64[::1], memory, numba.float32[::1], rng
     return address_of(choose, arguments, True)
