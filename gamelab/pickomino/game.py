@@ -105,7 +105,7 @@ def _parse(view: View, text: str) -> Move:
     if action in ("roll", "stop"):
         return Move(action)
     raise ValueError(
-        f"{checks.brief(text)} is no move: say 'keep' and a face (1 to 5, or worm), 'roll' or 'stop'"
+        f"{checks.brief(text)} is no move: say 'roll', 'stop', or 'keep' and 1 to 5 or worm"
     )
 
 

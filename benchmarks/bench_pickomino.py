@@ -1,0 +1,129 @@
+"""Pickomino: the turn solver, whole duels, and the expert's strength."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import itertools
+import math
+import os
+import random
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import gamelab
+from benchmarks.measure import Row, race, rate
+from benchmarks.measure import strength as share_of_wins
+from gamelab import pickomino
+from gamelab.core.rules import packed
+from gamelab.pickomino.agents import aim_at_worms
+from gamelab.pickomino.game import arrange
+from gamelab.pickomino.solver import START, VALUED, new_turn, solve
+
+RULES = pickomino.Rules()
+SEED = 77_000  # not one that training, tuning or the shipped studies used
+
+
+@functools.cache
+def _rolls(dice: int) -> list[tuple[list[tuple[int, int]], float]]:
+    rolls = map(collections.Counter, itertools.combinations_with_replacement(range(1, 7), dice))
+    orders = math.factorial(dice) / 6**dice
+    return [(list(r.items()), orders / math.prod(map(math.factorial, r.values()))) for r in rolls]
+
+
+def plain_recursion(centre: list[int], own_top: int) -> float:
+    """The mean worms of a turn, as anyone would first work them out."""
+    lose = -RULES.worms_on(own_top)
+    worms = {total: RULES.worms_on(tile) for tile in centre for total in range(tile, 41)}
+
+    @functools.cache
+    def value(faces: int, left: int, total: int) -> float:
+        stop = worms.get(total, lose) if faces & 1 << 6 else lose
+        if left == 0:
+            return stop
+        rolling = 0.0
+        for roll, chance in _rolls(left):
+            keeps = [
+                value(faces | 1 << face, left - count, total + count * min(face, 5))
+                for face, count in roll
+                if not faces & 1 << face
+            ]
+            rolling += chance * max(keeps, default=lose)
+        return max(stop, rolling)
+
+    return value(0, 8, 0)
+
+
+def _turns() -> Iterator[Row]:
+    rng, turn = random.Random(1), new_turn(RULES.dice)
+    drawn = [rng.sample(RULES.tiles, 11) for _ in range(20)]
+    tables = [(sorted(tiles[1:]), tiles[0]) for tiles in drawn]
+    states = [arrange(RULES, centre, [[top], []], 0, ()) for centre, top in tables]
+    next_table = itertools.cycle(tables).__next__
+
+    def solved(state: Any) -> float:
+        aim_at_worms(packed(RULES), state, turn, 1.0)
+        return solve(turn, START, VALUED)
+
+    def peer() -> float:
+        plain_recursion(*next_table())
+        return 1
+
+    if not math.isclose(solved(states[0]), plain_recursion(*tables[0])):
+        raise AssertionError("the solver and the plain recursion disagree")
+    work = "one whole Pickomino turn solved for a new table"
+    yield race(work, lambda: len(list(map(solved, states))), "memoised recursion", peer, 300)
+
+
+def _bot_duels() -> Callable[[], float]:
+    """A game of pickomino-env with its own heuristic in both seats."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    from pickomino_env.modules.bot import Bot
+    from pickomino_env.pickomino import PickominoEnv
+
+    env, seeds = PickominoEnv(number_of_bots=1), itertools.count()
+
+    def duel() -> float:
+        bot, over = Bot(), False
+        info: Any = env.reset(seed=next(seeds))[1]
+        while not over:
+            action = bot.policy(info["dice_rolled"], info["dice_collected"], info["smallest_tile"])
+            _, _, over, refused, info = env.step(action)
+            if refused and not over:
+                raise AssertionError(f"pickomino-env refused its own bot: {info['explanation']}")
+        return 1
+
+    return duel
+
+
+def _duels(name: str, games: int) -> float:
+    return len(gamelab.simulate(RULES, [name, name], games, SEED, jobs=1, progress=False))
+
+
+def _redraw(name: str) -> Row:
+    explorer = getattr(pickomino, name)()
+    seconds = 1 / rate(lambda: explorer.set() or 1)
+    return Row(f"Pickomino: {name} redraws", f"{seconds * 1000:.0f} ms", "300 ms", seconds < 0.33)
+
+
+def speed() -> Iterator[Row]:
+    """The solver and the agents beside their peers, and the explorers."""
+    yield from _turns()
+    peer = _bot_duels()
+    for name, games, at_least in [
+        ("points", 10_000, 200),
+        ("worms", 200, 1),
+        ("expert", 100, 1 / 3),
+    ]:
+        ours = functools.partial(_duels, name, games)
+        yield race(f"Pickomino duels, {name}", ours, "pickomino-env's bots", peer, at_least)
+    yield from map(_redraw, ["explore_roll", "explore_stopping", "explore_dice"])
+
+
+def strength() -> Iterator[Row]:
+    """The expert against exact play for worms, at every size of table."""
+    targets = {1: 0.56, 3: 0.28}
+    for others in range(1, 7):
+        work = f"Pickomino: expert against {others} × worms"
+        games, agents = 20_000 if others in targets else 4_000, ["expert"] + ["worms"] * others
+        yield share_of_wins(work, RULES, agents, games, SEED + others, targets.get(others))

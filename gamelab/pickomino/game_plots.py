@@ -1,0 +1,139 @@
+"""Figures of whole games, and of their dice."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFormatter
+
+from gamelab.core import checks
+from gamelab.core.intervals import wilson
+from gamelab.ui import charts, theme
+from gamelab.ui.colours import BLUE, GREY, ORANGE, SERIES
+
+from .experiments import STUDIES
+from .fairness import EXACT_UP_TO, FAIR, TESTS, power
+from .rules import WORM, face_name
+
+
+def _ladder(table: pd.DataFrame) -> tuple[list[str], str]:
+    labels = table["agent"] + " against " + table["opponent"]
+    top = table.iloc[0]
+    return list(labels), f"{top['agent']} wins {top['win']:.1%} of its duels with {top['opponent']}"
+
+
+def _stealing(table: pd.DataFrame) -> tuple[list[str], str]:
+    weights = table["agent"].str.extract(r"steal=([\d.]+)")[0].astype(float)
+    labels = [
+        f"{players} players, a stolen worm counts {weight:g}"
+        for players, weight in zip(table["players"], weights, strict=True)
+    ]
+    best = (table["win"] - 1 / table["players"]).argmax()
+    row = table.iloc[best]
+    title = f"Counting a stolen worm as {weights.iloc[best]:g} gains most: {row['win']:.1%} of wins"
+    return labels, f"{title} with {row['players']} players"
+
+
+def _first(table: pd.DataFrame) -> tuple[list[str], str]:
+    edges = 100 * (table["win"] - 1 / table["players"])
+    title = f"Going first is worth {edges.min():.1f} to {edges.max():.1f} points of winning chance"
+    return [f"{players} experts" for players in table["players"]], title.replace("-", "−")
+
+
+def _returned(table: pd.DataFrame) -> tuple[list[str], str]:
+    labels = ["turned over" if flip else "stays face up" for flip in table["flip_returned"]]
+    wins, turns = np.ptp(100 * table["win"]), np.ptp(table["turns"])
+    title = (
+        f"The rule moves the expert's wins by {wins:.1f} points, and a game by {turns:.1f} turns"
+    )
+    return [f"a highest tile {label}" for label in labels], title
+
+
+@theme.plot(height=3.8)
+def plot_study(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The shares of wins in a `study` or a `run_study`, with their intervals."""
+    columns = ["agent", "opponent", "players", "flip_returned", "games", "turns"]
+    table = theme.checked_table("table", table, [*columns, "win", "win_low", "win_high"], "study")
+    name = checks.choice("table.attrs['study']", table.attrs.get("study"), STUDIES)
+    describe = {"ladder": _ladder, "stealing": _stealing, "first": _first, "returned": _returned}
+    labels, title = describe[name](table)
+    duels = (table["players"] == 2).all()
+    even = 0 if duels else 1 / table["players"]
+    shares = [table[column] - even for column in ("win", "win_low", "win_high")]
+    reference = 0.5 if duels else 0, "an even share"
+    charts.intervals(ax, labels, *shares, style=".1%" if duels else "+.1%", reference=reference)
+    measure = "share of wins" if duels else "wins beyond an even share"
+    games = table["games"].iloc[0]
+    return theme.finish(ax, title, table, f"{measure} in {games:,} games (95% interval)")
+
+
+@theme.plot(height=3.6)
+def plot_evening(odds: pd.DataFrame, ax: Any = None) -> Axes:
+    """How many of an evening's duels each agent wins against `expert`, from `evening_odds`."""
+    odds = theme.checked_table("odds", odds, ["opponent", "wins", "chance"], "evening_odds")
+    games, losing = odds["wins"].max(), {}
+    lines = zip(odds.groupby("opponent", sort=False), SERIES, "os^Dv<>p", strict=False)
+    for (name, line), colour, marker in lines:
+        at_most = line["chance"].cumsum()
+        ax.plot(line["wins"], at_most, marker=marker, color=colour, label=theme.literal(name))
+        losing[name] = line["chance"][line["wins"] < games / 2].sum()
+    ax.xaxis.set_major_locator(MaxNLocator(11, integer=True))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.grid(axis="y")
+    ax.legend(title="playing like", alignment="left", loc="lower right")
+    casual = "highest" if "highest" in losing else next(iter(losing))
+    title = (
+        f"With fair dice, someone who plays like {casual} loses {losing[casual]:.0%} of evenings"
+    )
+    return theme.finish(
+        ax, title, odds, f"duels won out of {games} against expert", "chance of no more than that"
+    )
+
+
+def _shares(ax: Any, counts: tuple[int, ...]) -> None:
+    share, low, high = np.transpose([wilson(count, sum(counts)) for count in counts])
+    names = map(face_name, range(1, WORM + 1))
+    charts.intervals(ax, names, share, low, high, reference=(FAIR, "fair"))
+    ax.xaxis.set_major_locator(MaxNLocator(4))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set_xlabel("share of the dice (95% interval)")
+
+
+def _powers(ax: Any, check: pd.DataFrame) -> None:
+    dice, loaded, level = sum(check.attrs["counts"]), check.attrs["loaded"], check.attrs["level"]
+    sizes = np.geomspace(min(dice, 2 * EXACT_UP_TO), max(4 * check["dice_needed"].max(), dice), 24)
+    sizes = np.unique(np.round([*sizes[sizes > EXACT_UP_TO], min(dice, 10), dice])).astype(int)
+    for test, colour, line in zip(TESTS, (BLUE, ORANGE), ("-", "--"), strict=True):
+        powers = [power(test, size, loaded, level) for size in sizes.tolist()]
+        ax.plot(sizes, powers, line, color=colour, label=test)
+    ax.axvline(dice, color=GREY, linewidth=1, label="these rolls")
+    ax.set(xscale="log", ylim=(0, 1.03), xlabel="dice seen")
+    ax.set_ylabel(f"chance to catch {loaded:.0%} worms")
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda size, _: f"{size:,.0f}"))
+    ax.xaxis.set_minor_locator(NullLocator())
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(loc="lower right" if check["dice_needed"].max() < dice else "upper left")
+
+
+@theme.plot(height=3.6)
+def plot_dice_check(check: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Each face's share beside the tests' power, from `check_dice`."""
+    columns = ["test", "p_value", "suspicious", "power", "dice_needed"]
+    check = theme.checked_table("check", check, columns, "check_dice")
+    if not {"counts", "loaded", "level"} <= check.attrs.keys():
+        raise ValueError("check must be the table that check_dice returns, but lacks its attrs")
+    left, right = theme.panels(ax, 1, 2)
+    _shares(left, check.attrs["counts"])
+    _powers(right, check)
+    dice, loaded = sum(check.attrs["counts"]), check.attrs["loaded"]
+    if check["suspicious"].any():
+        title = f"These {dice:,} dice look loaded: {check['test'].iloc[check['p_value'].argmin()]}"
+    else:
+        title = (
+            f"No sign of loading in {dice:,} dice; {loaded:.0%} worms would have been caught "
+            f"{check['power'].max():.0%} of the time"
+        )
+    return theme.finish(ax, title, check)

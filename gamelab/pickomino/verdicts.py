@@ -1,0 +1,105 @@
+"""The article's claims, each beside our figure for it."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from gamelab.core.claims import Finding, claims_table, verdict
+from gamelab.core.intervals import Interval
+
+from .analysis import advise, compare_styles
+from .experiments import study
+from .fairness import roll_probability
+
+ROLL = "1 2 2 2 2 2 4 5"
+GOOD_KEEPS = [4, 5, 1]
+
+
+def _listed(figures: pd.Series, style: str) -> str:
+    return ", ".join(format(figure, style) for figure in figures)
+
+
+def _roll_findings() -> dict[str, Finding]:
+    worms = advise(ROLL).set_index("face")
+    risk = worms["p_bust"]
+    safest = advise(ROLL, objective="survival").set_index("face")["p_bust"]
+    wormless = advise(ROLL, objective="survival", minimum=0).set_index("face")["p_bust"]
+
+    def rarely(fails: pd.Series) -> bool:
+        return fails[GOOD_KEEPS].max() < 0.04 and abs(fails[2] - 0.38) < 0.02
+
+    def in_order(fails: pd.Series) -> bool:
+        return fails[5] < fails[4] < fails[1]
+
+    return {
+        "best_keep": Finding(
+            f"Keeping {_listed(worms.index, 'd')} brings {_listed(worms['value'], '.2f')} worms.",
+            verdict(worms.index.tolist() == [*GOOD_KEEPS, 2], worms.index[0] == 4),
+        ),
+        "failure": Finding(
+            f"Playing for worms they bust {_listed(risk[[*GOOD_KEEPS, 2]], '.1%')} of the time. "
+            f"Playing only to get a worm, the first three miss it {wormless[GOOD_KEEPS].max():.1%} "
+            f"of the time and the 2s {wormless[2]:.1%}.",
+            verdict(rarely(risk), rarely(wormless)),
+        ),
+        "failure_order": Finding(
+            f"5, 4, 1 bust {_listed(safest[[5, 4, 1]], '.1%')} when played to survive, and "
+            f"{_listed(risk[[5, 4, 1]], '.1%')} when played for worms.",
+            verdict(in_order(risk), in_order(safest)),
+        ),
+    }
+
+
+def _game_findings() -> dict[str, Finding]:
+    styles = compare_styles().set_index("style")
+    ladder = study("ladder").set_index(["agent", "opponent"])
+
+    def wins(agent: str, opponent: str) -> Interval:
+        return Interval(*ladder.loc[(agent, opponent), ["win", "win_low", "win_high"]])
+
+    def turn(style: str) -> str:
+        return f"{styles['p_bust'][style]:.1%} and {styles['mean_points'][style]:.2f}"
+
+    def fits(style: str) -> bool:
+        p_bust, points = styles.loc[style, ["p_bust", "mean_points"]]
+        return abs(p_bust - 0.25) < 0.03 and abs(points - 26) < 1
+
+    hasty, table = wins("points", "highest"), wins("worms", "points")
+    whole, casual = wins("expert", "worms"), wins("expert", "highest")
+    return {
+        "blind_program": Finding(
+            f"Exact play for points gives {turn('points')}; for worms, {turn('worms')}.",
+            verdict(fits("points"), fits("worms")),
+        ),
+        "highest": Finding(
+            f"{styles['worms']['highest']:.2f} worms a turn against {styles['worms']['worms']:.2f}"
+            f" for the best play. The tile-blind points beats it in {hasty:.1%} of duels.",
+            verdict(hasty.low > 0.6, hasty.low > 0.5),
+        ),
+        "table": Finding(
+            f"worms, which sees the tiles, beats points in {table:.1%} of duels.",
+            verdict(table.low > 0.5),
+        ),
+        "whole_game": Finding(
+            f"expert, which weighs the whole position, beats worms in {whole:.1%} of duels.",
+            verdict(whole.low > 0.5),
+        ),
+        "fair_dice": Finding(
+            f"With fair dice expert beats highest in {casual:.1%} of duels, by "
+            f"{ladder['margin']['expert', 'highest']:.1f} worms on average.",
+            verdict(casual.low > 0.5),
+        ),
+    }
+
+
+def claims() -> pd.DataFrame:
+    """What the article says, what we find, and the verdict.
+
+    >>> claims()["verdict"]["best_keep"]
+    'holds'
+    """
+    pair, mixed = (36 * roll_probability(roll) for roll in ("w w", "w 5"))
+    meter = Finding(
+        f"{pair:g} in 36 and {mixed:g} in 36.", verdict((round(pair, 9), round(mixed, 9)) == (1, 2))
+    )
+    return claims_table("pickomino", _roll_findings() | _game_findings() | {"meter": meter})

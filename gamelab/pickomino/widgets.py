@@ -1,0 +1,113 @@
+"""Pickomino's explorers."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from gamelab.core import checks
+from gamelab.ui import controls
+from gamelab.ui.explorer import Explorer
+
+from .analysis import advise, keep_odds, stop_chart, turn_odds
+from .fairness import check_dice
+from .game_plots import plot_dice_check
+from .plots import plot_advice, plot_spread, plot_stop_chart, plot_turn_odds
+from .problem import FULL, OBJECTIVES
+from .roll_files import read_rolls, sample_rolls
+from .rules import spelled
+from .verdicts import ROLL
+
+SPAN = re.compile(r"([0-9]{1,2})(?:-([0-9]{1,2}))?")
+
+
+def typed_tiles(name: str, text: str) -> list[int]:
+    """Tiles as people type them: "21-25, 28 30"."""
+    tiles: list[int] = []
+    joined = re.sub(r" ?(?:-|–|\.\.|to) ?", "-", " ".join(text.split()))
+    for word in filter(None, re.split(r"[ ,;]+", joined)):
+        span = SPAN.fullmatch(word)
+        if not span or int(span[2] or span[1]) < int(span[1]):
+            raise ValueError(f"{name} must be tiles such as 21-25 28 30, not {checks.brief(word)}")
+        tiles += range(int(span[1]), int(span[2] or span[1]) + 1)
+    return tiles
+
+
+def _table_controls() -> dict[str, Any]:
+    return {
+        "centre": controls.text("centre", placeholder="all other tiles, or e.g. 21-25 28"),
+        "steal": controls.text("opponents' tops", placeholder="none, or e.g. 26 30"),
+        "own_top": controls.menu("own top tile", 0, [("none", 0), *((str(t), t) for t in FULL)]),
+    }
+
+
+def _table(centre: str, steal: str, own_top: int) -> dict[str, Any]:
+    return {
+        "centre": typed_tiles("centre", centre) or FULL,
+        "steal": typed_tiles("opponents' tops", steal),
+        "own_top": own_top or None,
+    }
+
+
+def explore_roll() -> Explorer:
+    """The best keep for any roll on any table, the spread of totals, and each tile's chance."""
+
+    def draw(ax: Axes, roll: str, kept: str, objective: str, show: str, **table: Any) -> Any:
+        position = {"kept": kept, "objective": objective, **_table(**table)}
+        if not roll.strip():
+            plot_turn_odds(turn_odds(**position), ax)
+            return "With no roll given, this is the outlook from the dice kept."
+        advice = advise(roll, **position)
+        if show == "tiles" or advice.empty:
+            plot_turn_odds(turn_odds(roll, **position), ax)
+        elif show == "totals":
+            plot_spread(keep_odds(roll, **position), ax)
+        else:
+            plot_advice(advice, ax)
+        return "The roll shows no new face: a bust." if advice.empty else advice
+
+    views = [("the keeps", "keeps"), ("final totals", "totals"), ("each tile's chance", "tiles")]
+    inputs = {
+        "roll": controls.text("roll", ROLL, "e.g. 1 2 2 5 w"),
+        "kept": controls.text("dice kept", placeholder="none, or e.g. w w 4"),
+        **_table_controls(),
+        "objective": controls.menu("play for", "worms", OBJECTIVES),
+        "show": controls.menu("show", "keeps", views),
+    }
+    return Explorer(draw, inputs, "pickomino-roll", (7.5, 3.6))
+
+
+def explore_stopping() -> Explorer:
+    """When to stop, on any table."""
+
+    def draw(ax: Axes, **table: Any) -> None:
+        plot_stop_chart(stop_chart(**_table(**table)), ax)
+
+    return Explorer(draw, _table_controls(), "pickomino-stopping", (7.5, 3.6))
+
+
+def explore_dice() -> Explorer:
+    """Are the dice loaded? Type some rolls, or name a file of them."""
+
+    def draw(ax: Axes, rolls: str, file: str, player: str, loaded: int) -> pd.DataFrame:
+        if player.strip() and not file.strip():
+            raise ValueError("a player can be picked only from a file with a column named player")
+        try:
+            seen = read_rolls(file.strip(), player.strip() or None) if file.strip() else rolls
+        except FileNotFoundError as error:
+            raise ValueError(error) from None
+        check = check_dice(seen, loaded / 100)
+        plot_dice_check(check, ax)
+        return check
+
+    sample = ", ".join(spelled(roll).replace(" ", "") for roll in sample_rolls("expert"))
+    inputs = {
+        "rolls": controls.text("rolls", sample, "e.g. 1222245w, 1335w"),
+        "file": controls.text("or a file", placeholder="e.g. rolls.csv"),
+        "player": controls.text("only the player", placeholder="as named in the file"),
+        "loaded": controls.slider("loaded: % worms", 20, 17, 50),
+    }
+    return Explorer(draw, inputs, "pickomino-dice", (7.5, 3.6))
