@@ -6,6 +6,8 @@ work in. `match.Match` fills it, and keeps alive whatever it points to.
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numba import carray
 
@@ -137,7 +139,7 @@ def advance(match: Record, chosen: int) -> int:
         count = ask(match.moves, (rules, state, codes))
         if count == 0:
             raise ValueError("the rules left a seat to move that has no move")
-        seat = np.uint32(header.to_move)
+        seat: Any = np.uint32(header.to_move)  # unsigned, so that indexing needs no test
         chooser = match.chooser[seat]
         if chooser == AT_RANDOM:
             index = random_choice(match, seat, count)
