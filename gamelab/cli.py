@@ -86,6 +86,9 @@ def _run(names: list[str], out: str, overwrite: bool) -> int:
                 raise FileExistsError(f"{taken} exists; choose another --out, or add --overwrite")
     for path in chosen:
         print(f"{path.stem}: running", flush=True)
+        for kind in ("png", "csv"):  # figures are named after their titles, which may have changed
+            for earlier in (folder / path.stem).glob(f"[0-9][0-9]-*.{kind}"):
+                earlier.unlink()
         with tempfile.TemporaryDirectory() as scratch:
             # A user's notebook may read files beside it; the bundled ones may be read-only.
             home = Path(scratch) if path in notebooks.bundled().values() else path.resolve().parent

@@ -7,6 +7,7 @@ imports from its own package, core's compiled sources and the bounds-check flag.
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import functools
 import hashlib
@@ -38,7 +39,9 @@ def root() -> Path:
                 Path(folder).mkdir(parents=True, exist_ok=True)
                 tempfile.TemporaryFile(dir=folder).close()
                 return Path(folder)
-    return Path(tempfile.mkdtemp(prefix="gamelab-"))
+    folder = tempfile.mkdtemp(prefix="gamelab-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
 
 
 def sources(module: Path) -> set[Path]:

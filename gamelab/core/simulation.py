@@ -99,8 +99,9 @@ def _gather(
     if file and file.earlier is not None:
         ledger.add_run(file.earlier)
         file.earlier = None
-    work = functools.partial(_play, _Parcel(plan), record, go_on)
-    chunks = in_chunks(work, ledger.done, games, jobs, threads=plan.compiled)
+    parcel = _Parcel(plan)
+    work = functools.partial(_play, parcel, record, go_on)
+    chunks = in_chunks(work, ledger.done, games, parcel.workers(jobs), threads=plan.compiled)
     try:
         with progress_bar(games, "games", progress) as advance, contextlib.closing(chunks):
             advance(ledger.done)
@@ -140,15 +141,23 @@ class _Parcel:
 
     @functools.cached_property
     def pickled(self) -> bytes:
-        try:
-            return cloudpickle.dumps(self.plan)
-        except Exception as error:
-            raise pickle.PicklingError(
-                f"the agents cannot be sent to other processes ({error}); use jobs=1"
-            ) from None
+        return cloudpickle.dumps(self.plan)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Parcel, (self.pickled,)
+
+    def workers(self, jobs: int) -> int:
+        """`jobs`; but agents that cannot travel stay here, unless more workers were asked for."""
+        try:
+            if jobs != 1 and not self.plan.compiled:
+                self.__reduce__()
+        except Exception as error:
+            if jobs == -1:
+                return 1
+            raise TypeError(
+                f"agents cannot be sent to other processes ({error}); use jobs=1"
+            ) from None
+        return jobs
 
 
 def _play(parcel: _Parcel, record: int, go_on: bool, first: int, count: int) -> Stretch:

@@ -25,7 +25,8 @@ class Viewer(widgets.VBox):
     """Game number `game` of a run, or one `Game`, with a slider over its rolls and moves.
 
     A switch marks the moves where `against`, a built-in agent, would have played otherwise: all,
-    or those of one `player`. `agents` is for a loaded run, as in `Run.replay`. `error` holds what the latest action raised.
+    or those of one `player`. `agents` is for a loaded run, as in `Run.replay`.
+    `error` holds what the latest action raised.
     """
 
     def __init__(

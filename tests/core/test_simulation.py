@@ -67,6 +67,18 @@ def test_processes_and_a_dask_cluster_give_the_same_rows():
     assert os.getpid() not in {pid for pid, _ in done.values()}
 
 
+def test_an_agent_that_cannot_travel_plays_here_unless_workers_are_demanded():
+    lock = threading.Lock()
+
+    def rooted(view, moves, rng):
+        with lock:
+            return moves[1]
+
+    assert len(simulate([rooted, "expert"], jobs=-1)) == 40
+    with pytest.raises(TypeError, match="use jobs=1"):
+        simulate([rooted, "expert"], jobs=2)
+
+
 def test_a_python_agent_plays_the_same_games_as_its_compiled_twin():
     def twin(view, moves, rng):
         return moves[view.at_stake >= min(20, 100 - view.banked[view.seat])]
