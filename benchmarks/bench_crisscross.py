@@ -1,0 +1,113 @@
+"""Criss Cross: random grids beside the article's method, and the agents' speed and strength."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+import gamelab
+from gamelab import crisscross
+from gamelab.core.intervals import Interval
+
+from . import measure
+from .measure import Row, memory, race, rate
+
+RULES = crisscross.Rules()
+FRESH_SEED = 20_260_401
+
+
+def line_by_line(grids: int = 200) -> int:
+    """The article's method: a Python function for a line, under `np.apply_along_axis`."""
+    table = {1: 0, **RULES.table}
+
+    def line_score(line: Any) -> int:
+        lengths = [len(list(run)) for _, run in itertools.groupby(line)]
+        return sum(table[length] for length in lengths) if max(lengths) > 1 else RULES.penalty
+
+    rng, scores = np.random.default_rng(), []
+    for _ in range(grids):
+        grid = rng.integers(1, 7, (5, 5))
+        straight = sum(np.apply_along_axis(line_score, axis, grid).sum() for axis in (0, 1))
+        scores.append(straight + 2 * line_score(np.fliplr(grid).diagonal()))
+    return len(scores)
+
+
+def games_of(agent: Any, games: int) -> Callable[[], float]:
+    """Work that plays so many games alone."""
+    return lambda: len(gamelab.simulate(RULES, [agent], games, jobs=1))
+
+
+def redraw(name: str, explorer: Any, control: str, values: list[Any]) -> Row:
+    """The time that an explorer takes to follow a control."""
+    settings = itertools.cycle(values)
+
+    def move() -> int:
+        explorer.set(**{control: next(settings)})
+        return 1
+
+    move()
+    taken = 1000 / rate(move)
+    return Row(f"Criss Cross: redraw {name}", f"{taken:.0f} ms", "about 300 ms", taken < 400)
+
+
+def speed() -> Iterator[Row]:
+    yield race(
+        "Criss Cross: random grids, drawn and scored",
+        lambda: len(crisscross.random_scores(2_000_000)),
+        "line by line with `np.apply_along_axis`",
+        line_by_line,
+        1000,
+    )
+    yield race(
+        "Criss Cross: games of `expert`",
+        games_of("expert", 1000),
+        "`montecarlo` with 100 play-outs for each legal move",
+        games_of("montecarlo", 10),
+        50,
+    )
+    code = "from gamelab import crisscross; crisscross.random_scores(10_000_000)"
+    yield memory("Criss Cross: ten million grids", code, 500)
+    yield redraw("a grid", crisscross.explore_grid(), "seed", [2, 3])
+    yield redraw("a million scores", crisscross.explore_scores(), "seed", [2, 3])
+    yield redraw("two tables", crisscross.explore_tables(), "penalty", [-4, -6])
+    yield redraw("advice", crisscross.explore_advice(), "roll", ["2 6", "3 4"])
+
+
+def training() -> Row:
+    """`train` on a table that no weights ship for, beside `greedy` on the same dice."""
+    rules, began = crisscross.Rules(table=[1, 5, 15, 30]), time.process_time()
+    trained = crisscross.train(rules, seed=1)
+    taken = time.process_time() - began
+    found = gamelab.compare(rules, trained, "greedy", 5000, FRESH_SEED, measure="score")
+    lead = Interval(found.difference, found.low, found.high)
+    return Row(
+        "Criss Cross: `train` for the table 1, 5, 15, 30, points above `greedy`",
+        f"**{lead:.1f}**, after {taken:.0f} s on one core",
+        "above 0, within 60 s",
+        lead.low > 0 and taken < 60,
+    )
+
+
+def gaps() -> Iterator[Row]:
+    """Each agent beside the exact optimum."""
+    rules = crisscross.Rules(size=3)
+    agents = {name: name for name in ("random", "greedy", "montecarlo")}
+    trained = {"expert": crisscross.train(rules, seed=1)}
+    table = crisscross.optimality_gaps(agents | trained, rules, 2000, FRESH_SEED)
+    for row in table.itertuples():
+        work = f"Criss Cross 3 × 3: `{row.agent}`, points below the optimum"
+        gap = Interval(row.gap, row.gap_low, row.gap_high)
+        yield Row(f"{work} of {table.attrs['optimum']:.3f}", f"**{gap:.3f}**, 2,000 games")
+
+
+def strength() -> Iterator[Row]:
+    ladder = [("random", 5000, None), ("greedy", 5000, None), ("montecarlo", 1000, None)]
+    for agent, games, at_least in [*ladder, ("expert", 5000, 38.5), ("expert", 100_000, None)]:
+        work = f"Criss Cross: mean score of `{agent}`"
+        yield measure.strength(work, RULES, [agent], games, FRESH_SEED, at_least, "score")
+    yield training()
+    yield from gaps()

@@ -1,0 +1,77 @@
+"""The article's experiments, and its bug."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from gamelab.core import checks
+
+from .rules import USUAL, Rules, checked_rules
+from .scoring import (
+    describe_scores,
+    expected_score,
+    random_grids,
+    score_distribution,
+    score_grid,
+    tally,
+)
+
+ARTICLE_GRIDS = 10_000
+RICHER = Rules(table={2: 2, 3: 4, 4: 8, 5: 16})
+EXPERIMENTS = {
+    "usual": ("5 × 5, six faces", USUAL, -6.3),
+    "small": ("4 × 4", Rules(size=4), -14.2),
+    "large": ("6 × 6", Rules(size=6), 4.2),
+    "d4": ("four faces", Rules(faces=4), 19.5),
+    "richer": ("table 2, 4, 8, 16", RICHER, -5.0),
+}
+"""Each experiment's name, its rules as the article states them, and the mean that it reports."""
+BUG_MEAN = 27
+
+
+def one_face_fewer(rules: Rules) -> Rules:
+    """The dice that `randint(1, faces)` rolls: it never gives its upper bound."""
+    return rules.replace(faces=rules.faces - 1)
+
+
+def article_experiments(n: int = ARTICLE_GRIDS, seed: int | None = None) -> pd.DataFrame:
+    """The article's five means beside ours, with its dice `"as stated"` and `"one face fewer"`.
+
+    Columns: `case`, `dice`, the `article`'s mean, the `exact` one, a `sampled` mean of `n` grids,
+    and `z`: how far the article lies from the exact mean, in standard errors of its 10,000 grids.
+
+    >>> article_experiments(seed=1)[["article", "exact"]].round(2).values[:2].tolist()
+    [[-6.3, -13.52], [-6.3, -6.11]]
+    """
+    n, seed, rows = checks.whole("n", n, 100, 10_000_000), checks.seed(seed), []
+    for key, (case, stated, reported) in EXPERIMENTS.items():
+        for dice, rules in (("as stated", stated), ("one face fewer", one_face_fewer(stated))):
+            found = describe_scores(score_distribution(n, rules, seed)).iloc[0]
+            z = (reported - found["exact_mean"]) / (found["sd"] / np.sqrt(ARTICLE_GRIDS))
+            rows.append((key, case, dice, reported, found["exact_mean"], found["mean"], z))
+    table = pd.DataFrame(rows, columns=["key", "case", "dice", "article", "exact", "sampled", "z"])
+    table.attrs = {"grids": n, "seed": seed}
+    return table.set_index("key")
+
+
+def bug_distribution(
+    n: int = 100_000, rules: Rules | None = None, seed: int | None = None
+) -> pd.DataFrame:
+    """`score_distribution` with the article's bug: the diagonal adds its pips, not its score.
+
+    >>> round(bug_distribution(10, Rules(faces=5)).attrs["exact_mean"], 3)
+    24.912
+    """
+    rules, seed = checked_rules(rules), checks.seed(seed)
+    grids, straight = random_grids(n, rules, seed), rules.replace(diagonal=0)
+    pips = np.trace(grids[:, ::-1], axis1=1, axis2=2, dtype=np.int32)
+    from_pips = rules.diagonal * rules.size * (rules.faces + 1) / 2
+    return tally(
+        score_grid(grids, straight) + rules.diagonal * pips,
+        rules=repr(rules),
+        grids=len(grids),
+        seed=seed,
+        exact_mean=expected_score(straight) + from_pips,
+        from_pips=from_pips,
+    )

@@ -1,0 +1,117 @@
+"""What the expert's learned value looks at, and where each weight lies in its flat array.
+
+A sheet's value is a sum of weights: one for each line's pattern at this stage of the game, and one
+for the shape of the empty cells in each square window. A pattern has a digit in base 3 for each
+cell: EMPTY, FRESH, or REPEAT if the symbol is that of the last filled cell before it. That is all
+that a line's future runs depend on, and it is the same whichever symbols they are made of.
+Mirroring a sheet in its falling diagonal changes nothing, so rows share their weights with columns.
+"""
+
+from __future__ import annotations
+
+import itertools
+
+import numpy as np
+
+from gamelab.core.compiled import Array, Record, new_record
+from gamelab.core.rules import packed
+
+from .rules import (
+    EMPTY,
+    MAX_CELLS,
+    MAX_FACES,
+    MAX_LINES,
+    MAX_PAIRS,
+    MAX_SIZE,
+    Rules,
+    lines_of,
+    pairs_of,
+)
+
+FRESH, REPEAT = 1, 2
+WAYS = 3
+"""A cell lies in a row, in a column, and perhaps in the diagonal."""
+NONE = -1
+WINDOW_SIDES = (3, 4)
+MAX_WINDOWS = sum((MAX_SIZE - side + 1) ** 2 for side in WINDOW_SIDES)
+MAX_LINE_WEIGHTS = 2_000_000
+"""On the largest grids the early stages share their weights, to stay under this."""
+OPTIMISM = 0.6
+"""Before training, an empty line is valued this far from the worst line towards the best."""
+
+_BY_WAY = (MAX_CELLS, WAYS)
+DESK = np.dtype(
+    [
+        # Fixed by the rules.
+        ("weight_count", np.int64),
+        ("stage_size", np.int64),
+        ("last_stage", np.int64),
+        ("window_count", np.int64),
+        ("line_start", np.int32, (MAX_LINES,)),
+        ("window_start", np.int32, (MAX_WINDOWS,)),
+        ("window_bit", np.int32, (MAX_CELLS, MAX_WINDOWS)),
+        ("line_of", np.int32, _BY_WAY),
+        ("power", np.int32, _BY_WAY),  # of the cell's digit in that line's pattern
+        ("shared_way", np.int32, (MAX_PAIRS,)),  # in which a pair's cells share a line
+        # What `survey` found on a sheet.
+        ("empties", np.int64),
+        ("open_count", np.int64),
+        ("stage_ahead", np.int64),  # where the line weights for after the next move begin
+        ("open", np.int32, (1, MAX_PAIRS)),
+        ("partners", np.int32, (MAX_CELLS,)),  # the number of open pairs that a cell is in
+        ("pattern", np.int32, (MAX_LINES,)),
+        ("window", np.int32, (MAX_WINDOWS,)),
+        ("before", np.int32, _BY_WAY),  # the nearest symbols along each line
+        ("after", np.int32, _BY_WAY),
+        ("after_power", np.int32, _BY_WAY),
+        # Scratch.
+        ("gain", np.float32, (MAX_CELLS, MAX_FACES + 1, WAYS + 1)),  # by way, then in all
+        ("best", np.float32, (MAX_FACES + 1, MAX_FACES + 1)),
+    ],
+    align=True,
+)
+
+
+def new_desk(rules: Rules) -> Record:
+    """A desk laid out for these rules."""
+    size, desk = rules.size, new_record(DESK)
+    desk.line_of[:] = NONE
+    for line, cells in enumerate(lines_of(size)):
+        desk.line_of[cells, line // size] = line
+        desk.power[cells, line // size] = 3 ** np.arange(size)
+    first, second = desk.line_of[np.transpose(pairs_of(rules))]
+    shared = (first == second) & (first != NONE)
+    desk.shared_way[: len(shared)] = np.where(shared.any(axis=1), shared.argmax(axis=1), NONE)
+    desk.line_start[: 2 * size + 1] = 3**size * np.array([*range(size), *range(size), size])
+    desk.stage_size = (size + 1) * 3**size
+    desk.last_stage = min((size**2 - 1) // 2, MAX_LINE_WEIGHTS // desk.stage_size - 1)
+    desk.weight_count = (desk.last_stage + 1) * desk.stage_size
+    for side in sorted({min(side, size) for side in WINDOW_SIDES}):
+        _add_windows(desk, size, side)
+    return desk
+
+
+def _add_windows(desk: Record, size: int, side: int) -> None:
+    """A table of weights for each square of this side, shared with its mirror image."""
+    cells = np.arange(size**2).reshape(size, size)
+    for top, left in itertools.combinations_with_replacement(range(size - side + 1), 2):
+        for grid in [cells] if top == left else [cells, cells.T]:
+            inside = grid[top : top + side, left : left + side].ravel()
+            desk.window_bit[inside, desk.window_count] = 2 ** np.arange(side**2)
+            desk.window_start[desk.window_count] = desk.weight_count
+            desk.window_count += 1
+        desk.weight_count += 2 ** (side**2)
+
+
+def first_weights(rules: Rules) -> Array:
+    """Where training begins: each line's score so far, and high hopes for its empty cells.
+
+    Hope makes the learner try what it has not yet seen. Without it, it sticks to its first habits.
+    """
+    size, record, desk = rules.size, packed(rules), new_desk(rules)
+    digits = np.arange(3**size)[:, None] // 3 ** np.arange(size) % 3
+    joins = ((digits[:, :-1] != EMPTY) & (digits[:, 1:] == REPEAT)) @ 2 ** np.arange(size - 1)
+    hope = OPTIMISM * np.ptp(record.points[: 2 ** (size - 1)]) * (digits == EMPTY).mean(axis=1)
+    stage = np.outer([1] * size + [rules.diagonal], record.points[joins] + hope).ravel()
+    lines = np.tile(stage, desk.last_stage + 1).astype(np.float32)
+    return np.pad(lines, (0, desk.weight_count - len(lines)))

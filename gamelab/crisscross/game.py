@@ -1,0 +1,239 @@
+"""Criss Cross under the game contract."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Self
+
+import numpy as np
+
+from gamelab.core import checks
+from gamelab.core.agents import Agent, built_in
+from gamelab.core.compiled import Array, Record
+from gamelab.core.dice import parse_dice
+from gamelab.core.engine import Engine
+from gamelab.core.game import BaseGame
+from gamelab.core.rules import packed
+from gamelab.core.view import BaseView
+
+from .agents import RECIPES
+from .grids import LETTERS, checked_grids
+from .rules import (
+    EMPTY,
+    MAX_PAIRS,
+    MAX_PLAYERS,
+    STATE,
+    Place,
+    Rules,
+    apply,
+    cell_name,
+    decode,
+    has_room,
+    moves,
+    next_round,
+    outcome,
+    roll,
+    start,
+)
+
+
+class View(BaseView):
+    """Every sheet is public."""
+
+    __slots__ = ()
+
+    @property
+    def grids(self) -> Array:
+        """Each seat's sheet, indexed by seat, row and column; 0 is an empty cell."""
+        size = self.rules.size
+        grids = self._state["grids"][: self.players, : size**2].astype(int).reshape(-1, size, size)
+        grids.flags.writeable = False
+        return grids
+
+    @property
+    def grid(self) -> Array | None:
+        """This seat's own sheet. A spectator has none, unless there is only one."""
+        if self.seat is None and self.players > 1:
+            return None
+        return self.grids[self.seat or 0]
+
+    @property
+    def roll(self) -> tuple[int, ...]:
+        """The two symbols to place; none while dice are due, or once the game is over."""
+        return tuple(die for die in self._state["dice"].tolist() if die != EMPTY)
+
+    @property
+    def round(self) -> int:
+        """The number of the roll, from 1; 0 while the start symbols are rolled."""
+        return int(self._state["round"])
+
+
+def either_way(view: View, move: Place) -> Place:
+    """A double is the same move both ways round: this is the way that the rules list."""
+    names = [cell_name(cell, view.rules.size) for cell in range(view.rules.size**2)]
+    if len(set(view.roll)) == 1 and all(isinstance(n, str) and n in names for n in move):
+        return Place(*sorted(move, key=names.index))
+    return move
+
+
+def parse(view: View, text: str) -> Place:
+    """Two cells, however they are parted: "b1 c1", "B1-C1", "b1c1"."""
+    found = re.fullmatch(r"([a-z][0-9]+)[\s,;+-]*([a-z][0-9]+)", text.strip().lower())
+    if not found:
+        raise ValueError(
+            f"a move is a cell for each die, such as 'b1 c1', not {checks.brief(text)}"
+        )
+    return either_way(view, Place(*found.groups()))
+
+
+def explain(view: View, move: Any) -> str | None:
+    """Why a placement is not legal."""
+    if not isinstance(move, Place):
+        return None
+    size = view.rules.size
+    symbols = {cell_name(cell, size): s for cell, s in enumerate(view.grids[view.to_move].flat)}
+    for name in move:
+        if not isinstance(name, str) or name not in symbols:
+            return f"{checks.brief(name)} is no cell: they run from a1 to {list(symbols)[-1]}"
+        if symbols[name] != EMPTY:
+            return f"{name} is not empty"
+    if move.first == move.second:
+        return f"the two dice cannot both go in {move.first}"
+    if view.rules.placement == "adjacent" and np.abs(np.subtract(*move.cells)).sum() != 1:
+        return f"{move.first} and {move.second} must share a side"
+    return f"a double is listed only one way round: play {either_way(view, move)}"
+
+
+def action_count(rules: Rules, players: int) -> int:
+    return rules.size**2 * (4 if rules.placement == "adjacent" else rules.size**2)
+
+
+def action(rules: Rules, move: Place) -> int:
+    """The first die's cell, then the side that the second lies on, or its cell if that is free."""
+    (row, column), (to_row, to_column) = move.cells
+    first = row * rules.size + column
+    if rules.placement == "free":
+        return (first * rules.size + to_row) * rules.size + to_column
+    return 4 * first + [(-1, 0), (0, 1), (1, 0), (0, -1)].index((to_row - row, to_column - column))
+
+
+def features(view: View) -> Array:
+    """The seat's own sheet and then the roll, each symbol one-hot."""
+    symbols = [*view.grids[view.seat or 0].flat, *(view.roll or (EMPTY, EMPTY))]
+    return np.eye(view.rules.faces + 1, dtype=np.float32)[symbols].ravel()
+
+
+def checked_roll(roll: Any, rules: Rules) -> tuple[int, ...]:
+    """Two dice, as people type them."""
+    dice = parse_dice(roll, rules.faces, LETTERS, "roll")
+    if len(dice) != 2:
+        raise ValueError(f"roll must be two dice, but {checks.brief(roll)} has {len(dice)}")
+    return dice
+
+
+def rolls_written(grid: Array, name: str) -> int:
+    """How many rolls a sheet holds, if a game could have led to it."""
+    filled = np.count_nonzero(grid)
+    if grid.flat[0] == EMPTY:
+        raise ValueError(f"{name} must have its start symbol in the upper left cell")
+    if filled % 2 == 0:
+        raise ValueError(
+            f"{name} has {filled} symbols, but a sheet holds its start symbol and two for each roll"
+        )
+    return int(filled) // 2
+
+
+def _set_round(state: Record, rules: Rules, rolled: bool, to_move: int) -> None:
+    """Work out which roll the sheets are at, and check that they agree."""
+    grids = state["grids"][: state["players"]]
+    written = [rolls_written(grid, f"the grid of seat {seat}") for seat, grid in enumerate(grids)]
+    room = [has_room(packed(rules), grid) for grid in grids]
+    if rolled and not room[to_move]:
+        raise ValueError(f"the grid of seat {to_move} has no room for the roll")
+    now = written[to_move] + 1 if rolled else max(written)
+    for seat, count in enumerate(written):
+        due = now - (rolled and seat >= to_move)
+        if count > due or (count < due and room[seat]):
+            raise ValueError(f"the grid of seat {seat} holds {count} rolls, but should hold {due}")
+    state["round"], state["turns"][: len(written)] = now, written
+
+
+class Game(BaseGame):
+    """A game of Criss Cross for one to six, by default one.
+
+    >>> game = Game(dice="manual")
+    >>> game.roll(4); game.roll("4 2"); game.play("b1 c1")
+    >>> game.view().grid[0].tolist()
+    [4, 4, 2, 0, 0]
+    """
+
+    engine = Engine(
+        name="crisscross",
+        title="Criss Cross",
+        rules=Rules,
+        state=STATE,
+        view=View,
+        players=range(1, MAX_PLAYERS + 1),
+        usual_players=1,
+        start=start,
+        roll=roll,
+        moves=moves,
+        apply=apply,
+        outcome=outcome,
+        counts=("empty_cells", "penalties"),
+        decode=decode,
+        max_moves=2 * MAX_PAIRS,
+        agents=RECIPES,
+        actions=action_count,
+        action=action,
+        move_limit=1000,
+        faces=LETTERS,
+        parse=parse,
+        explain=explain,
+        features=features,
+    )
+
+    @classmethod
+    def from_position(
+        cls,
+        grids: Any,
+        roll: Any = None,
+        to_move: int = 0,
+        *,
+        rules: Rules | None = None,
+        seed: int | None = None,
+        dice: str = "random",
+    ) -> Self:
+        """The game with these sheets: one grid, or one for each seat.
+
+        With a `roll`, seat `to_move` is to place it and those before it have. Otherwise one is due.
+        """
+        rules = cls._checked(rules)
+        sheets = checked_grids(grids, rules, "grids")
+        sheets = sheets[None] if sheets.ndim == 2 else sheets
+        if sheets.ndim != 3 or not 1 <= len(sheets) <= MAX_PLAYERS:
+            raise ValueError(f"grids must be 1 to {MAX_PLAYERS} grids, not of shape {sheets.shape}")
+        roll = None if roll is None else checked_roll(roll, rules)
+        to_move = checks.whole("to_move", to_move, 0, len(sheets) - 1 if roll else 0)
+        state = cls._blank(len(sheets), 0)
+        state["grids"][: len(sheets), : rules.size**2] = sheets.reshape(len(sheets), -1)
+        _set_round(state, rules, roll is not None, to_move)
+        if roll:
+            state["dice"], state["to_move"] = roll, to_move
+        else:
+            next_round(packed(rules), state)
+        position = {"grids": sheets, "roll": roll, "to_move": to_move}
+        return cls._at(rules, state, position, seed, dice)
+
+    def play(self, move: Place | str) -> None:
+        """Play a legal move, or its text. A double may be given either way round."""
+        super().play(either_way(self.view(), move) if isinstance(move, Place) else move)
+
+
+def agent(name: str, **parameters: Any) -> Agent:
+    """A built-in agent with parameters.
+
+    >>> agent("montecarlo", playouts=20)
+    montecarlo(playouts=20)
+    """
+    return built_in(Game.engine, name, parameters)

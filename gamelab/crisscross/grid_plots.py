@@ -1,0 +1,141 @@
+"""Figures that are drawn on a sheet."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle, Rectangle
+
+from gamelab.core import checks
+from gamelab.core.compiled import Array
+from gamelab.ui import charts, theme
+from gamelab.ui.colours import FAINT, GREY, INK, ORANGE
+
+from .board import HEAT_RANGE, choices, colour_of, signed
+from .grids import checked_grid
+from .rules import COLUMNS, EMPTY, Place, Rules, checked_rules
+from .scoring import lines_in, score_lines
+
+
+def _symbol(ax: Any, row: int, column: int, symbol: int, size: int) -> None:
+    ax.add_patch(
+        Circle((column, row), 0.3, fc="white", ec=colour_of(symbol), lw=12 / size, zorder=3)
+    )
+    ax.text(column, row, symbol, ha="center", va="center_baseline", weight="bold", size=_type(size))
+
+
+def _type(size: int) -> float:
+    """A type size that fits the cells."""
+    return min(11, 60 / size)
+
+
+def _sheet(ax: Any, grid: Array, rules: Rules, margin: float = 0.0) -> None:
+    """The cells, with the diagonal shaded, and the symbols with their runs."""
+    size = rules.size
+    for (row, column), symbol in np.ndenumerate(grid):
+        shade = FAINT if rules.diagonal and row + column == size - 1 else "white"
+        ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fc=shade, ec=GREY, lw=0.6))
+        if symbol != EMPTY:
+            _symbol(ax, row, column, symbol, size)
+    for run in (run for line in lines_in(grid, rules) if line.times for run in line.runs):
+        rows, columns = np.divmod(run, size)
+        ax.plot(columns, rows, color=colour_of(grid.flat[run[0]]), lw=45 / size, zorder=2)
+    ax.set(xlim=(-0.55, size - 0.45 + margin), ylim=(size - 0.45 + margin, -0.55 - margin))
+    ax.set_aspect("equal")
+    ax.set_xticks(range(size), list(COLUMNS[:size]))
+    ax.set_yticks(range(size), range(1, size + 1))
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+
+
+def _outline(ax: Any, row: int, column: int) -> None:
+    corner = column - 0.45, row - 0.45
+    ax.add_patch(Rectangle(corner, 0.9, 0.9, fill=False, ec=ORANGE, lw=2.5, zorder=4))
+
+
+@theme.plot(5.2, 4.8)
+def plot_grid(grid: Any, rules: Rules | None = None, ax: Any = None) -> Axes:
+    """A grid with its runs, and each line's score at its end."""
+    rules = checked_rules(rules)
+    grid, size = checked_grid(grid, rules), rules.size
+    table, edge = score_lines(grid, rules), size - 0.05
+    _sheet(ax, grid, rules, margin=0.75)
+    spots = [(edge, step) for step in range(size)] + [(step, edge) for step in range(size)]
+    for (x, y), line in zip([*spots, (edge, -1)], table.itertuples(), strict=True):
+        look = {"weight": "bold", "color": INK} if line.runs else {"color": GREY}
+        words = signed(line.points) + (f" × {line.times}" if line.times > 1 else "")
+        ax.text(
+            x, y, words if line.times else "", ha="center", va="center", size=_type(size), **look
+        )
+    runs, total = table["score"][table["runs"].map(bool)].sum(), table["score"].sum()
+    title = f"This grid scores {signed(total)}: {signed(runs)} for its runs"
+    title += f" and {signed(total - runs)} for lines with none" if total != runs else ""
+    parameters = {"grid": grid.tolist(), "rules": repr(rules)}
+    return theme.finish(ax, title, table, "column", "row", parameters)
+
+
+def _noted(name: str, table: pd.DataFrame, key: str, kind: type) -> Any:
+    """What an analysis noted in its table's attrs."""
+    return checks.instance(f"{name}.attrs[{key!r}]", table.attrs.get(key), kind)
+
+
+@theme.plot(7.5, 4.3)
+def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
+    """What each die is worth in each cell, if the other then goes in its best place."""
+    theme.checked_table("advice", advice, ["move", "expected"], "advise")
+    rules, roll = _noted("advice", advice, "rules", Rules), _noted("advice", advice, "roll", tuple)
+    grid = checked_grid(advice.attrs.get("grid"), rules)
+    worth = dict(zip(advice["move"], advice["expected"], strict=True))
+    best = max(worth, key=worth.__getitem__)
+    dice = range(len(set(roll)))
+    for die, panel in zip(dice, theme.panels(ax, 1, len(dice)), strict=True):
+        _sheet(panel, grid, rules)
+        turned = {Place(*move[::-1]) if die else move: value for move, value in worth.items()}
+        for name, moves in choices(list(turned), roll, None).items():
+            value, (row, column) = max(map(turned.get, moves)), Place(name, name).cells[0]
+            colour = colormaps["Blues"](0.85 * max(0, 1 - (worth[best] - value) / HEAT_RANGE))
+            panel.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fc=colour, ec=GREY, lw=0.6))
+            look = {"color": theme.readable_on(colour), "size": 0.9 * _type(rules.size)}
+            panel.text(column, row, signed(value, ".1f"), ha="center", va="center", **look)
+        for cell in best.cells[die :: len(dice)]:
+            _outline(panel, *cell)
+        panel.set(xlabel=f"expected final score with the {roll[die]} here", ylabel="row")
+    expect = "exactly" if advice.attrs.get("exact") else "about"
+    title = f"Write the {roll[0]} in {best.first} and the {roll[1]} in {best.second}"
+    return theme.finish(ax, f"{title}, and expect {expect} {signed(worth[best], '.1f')}", advice)
+
+
+@theme.plot(9, 3.3)
+def plot_openings(openings: pd.DataFrame, ax: Any = None) -> Axes:
+    """The sheet after the expert's first move, for each kind of roll."""
+    columns = ["case", "roll", "chance", "move", "expected"]
+    theme.checked_table("openings", openings, columns, "openings")
+    rules = _noted("openings", openings, "rules", Rules)
+    for panel, row in zip(theme.panels(ax, 1, len(openings)), openings.itertuples(), strict=True):
+        grid = np.zeros((rules.size, rules.size), int)
+        grid[0, 0] = 1
+        for cell, symbol in zip(row.move.cells, row.roll, strict=True):
+            grid[cell] = symbol
+            _outline(panel, *cell)
+        _sheet(panel, grid, rules)
+        expects = signed(row.expected, ".1f")
+        panel.set_xlabel(f"{row.case}\n{row.chance:.0%} of rolls; expects {expects}", size=9)
+    spread = np.ptp(openings["expected"])
+    return theme.finish(ax, f"The first roll is worth up to {spread:.1f} points", openings)
+
+
+@theme.plot(5.4, 4.4)
+def plot_fill_order(order: pd.DataFrame, ax: Any = None) -> Axes:
+    """The mean round in which each cell is filled."""
+    theme.checked_table("order", order, ["row", "column", "round"], "fill_order")
+    grid = order.pivot(index="row", columns="column", values="round")
+    grid = grid.rename(index=lambda row: row + 1, columns=COLUMNS.__getitem__)
+    charts.heatmap(ax, grid, "mean round", style=".1f", square=True)
+    played = grid.stack().iloc[1:].dropna()
+    first, last = (f"{column}{row}" for row, column in (played.idxmin(), played.idxmax()))
+    title = f"On average the expert fills {first} first and keeps {last} longest"
+    return theme.finish(ax, title, order, "column", "row")

@@ -1,0 +1,100 @@
+"""Learning the weights by playing alone: TD(0) on the sheet as it stands after each move."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from gamelab.core.chance import below, stream, uniform
+from gamelab.core.compiled import Array, Record, kernel
+from gamelab.core.parallel import in_chunks
+from gamelab.core.progress import progress
+from gamelab.core.rules import packed
+
+from .features import first_weights, new_desk
+from .rules import EMPTY, MAX_CELLS, MAX_PAIRS, Rules
+from .value import lines_value, rate_moves, stage_start, survey
+from .weights import Weights
+
+FIRST_STEP, LAST_STEP = 0.7, 0.01
+"""The share of an error that is corrected, at the start and at the end of training."""
+WINDOW_STEP = 0.5
+"""How fast a window's weight moves, beside a line's."""
+EXPLORING = 0.1
+"""The share of moves made at random, so that sheets such as people make get a value too."""
+USUAL_GAMES = 1_000_000
+USUAL_WORK = 25_000
+
+
+@kernel
+def correct(rules: Record, desk: Record, weights: Array, target: float, step: float) -> None:
+    """Move the value of the surveyed sheet towards a target."""
+    stage = stage_start(desk, desk.empties)
+    value = lines_value(rules, desk, weights, stage)
+    for window in range(desk.window_count):
+        value += weights[desk.window[window]]
+    nudge = step * (target - value) / (rules.line_count + WINDOW_STEP * desk.window_count)
+    for line in range(rules.line_count):
+        weights[stage + desk.pattern[line]] += nudge
+    for window in range(desk.window_count):
+        weights[desk.window[window]] += WINDOW_STEP * nudge
+
+
+@kernel
+def practise(
+    rules: Record,
+    grid: Array,
+    desk: Record,
+    weights: Array,
+    values: Array,
+    rng: Record,
+    step: float,
+) -> None:
+    """Play one game, and learn from each move."""
+    for cell in range(rules.cell_count):
+        grid[cell] = EMPTY
+    grid[0] = 1  # all start symbols are alike
+    survey(rules, grid, desk)
+    while desk.open_count > 0:
+        x, y = 1 + below(rng, rules.faces), 1 + below(rng, rules.faces)
+        count, move = rate_moves(rules, grid, desk, weights, x, y, values), 0
+        for other in range(count):
+            move = other if values[other] > values[move] else move
+        correct(rules, desk, weights, values[move], step)
+        if uniform(rng) < EXPLORING:
+            move = below(rng, count)
+        index, turned = divmod(move, 1 if x == y else 2)
+        pair = desk.open[0, index]
+        grid[rules.pairs[pair, turned]], grid[rules.pairs[pair, 1 - turned]] = x, y
+        survey(rules, grid, desk)
+
+
+@kernel
+def practise_many(
+    rules: Record, desk: Record, weights: Array, rng: Record, first: int, count: int, games: int
+) -> None:
+    """Play `count` of the training's `games`, from number `first`."""
+    grid, values = np.empty(MAX_CELLS, np.uint8), np.empty(2 * MAX_PAIRS)
+    for game in range(first, first + count):
+        step = FIRST_STEP * (LAST_STEP / FIRST_STEP) ** (game / games)
+        practise(rules, grid, desk, weights, values, rng, step)
+
+
+def usual_games(rules: Rules) -> int:
+    """As many games as take about as long as a million do under the usual rules."""
+    record = packed(rules)
+    work = record.cell_count * record.pair_count * (new_desk(rules).window_count + 12)
+    return int(USUAL_GAMES * min(1, USUAL_WORK / work))
+
+
+def learn(rules: Rules, games: int, seed: int, show: bool) -> Weights:
+    """Weights from so many games. Each game builds on the last, so this uses one core."""
+    record, desk, weights, rng = packed(rules), new_desk(rules), first_weights(rules), stream(seed)
+
+    def work(first: int, count: int) -> int:
+        practise_many(record, desk, weights, rng, first, count, games)
+        return count
+
+    with progress(games, "training games", show) as advance:
+        for count in in_chunks(work, 0, games, jobs=1):
+            advance(count)
+    return Weights(rules, weights, games, seed)

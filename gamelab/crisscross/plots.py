@@ -1,0 +1,176 @@
+"""Figures of scores: those of random grids, and those of agents."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from gamelab.core.compiled import Array
+from gamelab.ui import charts, theme
+from gamelab.ui.colours import BLUE, FAINT, GREY, INK, ORANGE, RED, SERIES, SKY
+
+from .board import signed
+from .habits import by_agent, ladder
+from .scoring import PERSONS_SCORE, describe_scores
+from .verdicts import TOO_FAR
+
+MOST_BARS, SHOWN_GAMES = 160, 40
+
+
+def _edges(scores: Array, most: int) -> Array:
+    """Bins of whole scores, all as wide."""
+    width = math.ceil((np.ptp(scores) + 1) / most)
+    return np.arange(scores.min() - 0.5, scores.max() + width, width)
+
+
+def _grouped_bars(ax: Any, table: pd.DataFrame, style: str) -> None:
+    """A group of bars for each row, and a colour for each column."""
+    width = 0.8 / table.shape[1]
+    for number, name in enumerate(table):
+        spots = np.arange(len(table)) + (number + 0.5) * width - 0.4
+        bars = ax.bar(
+            spots, table[name], width, color=SERIES[number], label=f" {theme.literal(name)}"
+        )
+        if table.size <= 20:
+            ax.bar_label(bars, fmt=lambda value: signed(value, style), size=8, padding=2)
+    ax.set_xticks(range(len(table)), table.index)
+    ax.axhline(0, color=GREY, linewidth=0.8)
+    ax.margins(y=0.1)
+    ax.legend()
+    charts.slant_labels(ax)
+
+
+@theme.plot(height=3.8)
+def plot_distribution(
+    distribution: pd.DataFrame, mark: int = PERSONS_SCORE, ax: Any = None
+) -> Axes:
+    """A histogram of random grids beside their exact mean, and the share that reach a mark."""
+    theme.checked_table("distribution", distribution, ["score", "count"], "score_distribution")
+    found, scores = describe_scores(distribution, mark).iloc[0], distribution["score"].to_numpy()
+    edges, shares = _edges(scores, MOST_BARS), distribution["count"] / found["grids"]
+    reaching = f"{signed(mark)} or more"
+    everything, _ = np.histogram(scores, edges, weights=shares)
+    ax.stairs(everything, edges, fill=True, color=SKY, label=f"{found['grids']:,.0f} grids")
+    high, _ = np.histogram(scores, edges, weights=shares * (scores >= mark))
+    ax.stairs(high, edges, fill=True, color=RED, label=reaching)
+    exact = f"exact mean, {signed(found['exact_mean'], '.2f')}"
+    ax.axvline(found["exact_mean"], color=INK, linewidth=1.2, linestyle="--", label=exact)
+    ax.yaxis.set_major_formatter(charts.percent())
+    ax.legend()
+    grids = "With the bug, grids" if "from_pips" in distribution.attrs else "Random grids"
+    title = f"{grids} average {signed(found['mean'], '.2f')}"
+    title += f", and {found['reach']:.1%} score {reaching}"
+    return theme.finish(ax, title, distribution, "score", "share of grids", {"mark": mark})
+
+
+@theme.plot(height=3.6)
+def plot_experiments(experiments: pd.DataFrame, ax: Any = None) -> Axes:
+    """The article's means beside the exact ones, with its dice as stated and one face short."""
+    columns = ["case", "dice", "article", "exact", "z"]
+    theme.checked_table("experiments", experiments, columns, "article_experiments")
+    cases, fits = list(experiments["case"].unique()), []
+    for (dice, rows), colour, marker in zip(
+        experiments.groupby("dice", sort=False), (BLUE, ORANGE), "so", strict=False
+    ):
+        spots = rows["case"].map(cases.index)
+        ax.scatter(rows["exact"], spots, 130, colour, marker=marker, label=f"exact, dice {dice}")
+        fits.append(f"{(rows['z'].abs() < TOO_FAR).sum()} fit dice {dice}")
+    spots = experiments["case"].map(cases.index)
+    ax.scatter(experiments["article"], spots, 70, INK, marker="x", label="the article")
+    ax.set_yticks(range(len(cases)), cases)
+    ax.set_ylim(len(cases) - 0.5, -0.5)
+    ax.grid(axis="y")
+    ax.legend(loc="upper right", frameon=True, edgecolor="none", framealpha=1)
+    title = f"Of the article's {len(cases)} means, {' and '.join(fits)}"
+    return theme.finish(ax, title, experiments, "mean score of random grids", "experiment")
+
+
+@theme.plot(height=3.9)
+def plot_contributions(contributions: pd.DataFrame, ax: Any = None) -> Axes:
+    """What each length of run adds to the mean of random grids, for each set of rules."""
+    theme.checked_table(
+        "contributions", contributions, ["rules", "source", "mean"], "contributions"
+    )
+    table = contributions.pivot_table("mean", "source", "rules", fill_value=0, sort=False)
+    totals = table.sum()
+    _grouped_bars(ax, table.rename(columns=lambda n: f"{n}: {signed(totals[n], '.2f')}"), ".1f")
+    first, last = table.columns[0], table.columns[-1]
+    gain = table[last] - table[first]
+    source = (gain if gain.any() else table[first]).abs().idxmax()
+    title = f"“{source}” weighs most in the mean of {signed(totals[first], '.2f')}"
+    if gain.any():
+        title = f"From {first} to {last} the mean moves by {signed(gain.sum(), '+.2f')}"
+        title += f", with {signed(gain[source], '+.2f')} from “{source}”"
+    return theme.finish(
+        ax, title, contributions, "what is scored", "points in a random grid (exact)"
+    )
+
+
+@theme.plot(height=4.8)
+def plot_scores(scores: pd.DataFrame, mark: int = PERSONS_SCORE, ax: Any = None) -> Axes:
+    """A histogram for each agent of `solo_scores`, with its mean, and a score marked."""
+    table, found = ladder(scores, mark), by_agent(scores)
+    edges = _edges(scores["score"].to_numpy(), 50)
+    heights = [np.histogram(own, edges)[0] / len(own) for own in found.values()]
+    for row, (height, line) in enumerate(zip(heights, table.itertuples(), strict=True)):
+        top = row - 0.85 * height / np.max(heights)
+        ax.stairs(top, edges, baseline=row, fill=True, color=SERIES[row % len(SERIES)], alpha=0.8)
+        ax.vlines(line.score, row, row - 0.3, color=INK, linewidth=1.5)
+        words = f"mean {signed(line.score, '.1f')}\n{line.reach:.1%} reach {signed(mark)}"
+        ax.text(1.01, row, words, transform=ax.get_yaxis_transform(), va="bottom", size=9)
+    ax.axvline(mark, color=INK, linewidth=1, linestyle="--")
+    ax.text(mark, -0.9, f" a person's {mark}" if mark == PERSONS_SCORE else "", va="center", size=9)
+    ax.set_yticks(range(len(table)), map(theme.literal, table["agent"]), va="bottom")
+    ax.set_ylim(len(table) - 0.95, -1.05)
+    ax.grid(axis="y")
+    best = table.loc[table["score"].idxmax()]
+    title = f"{best['agent']} averages {signed(best['score'], '.1f')}"
+    title += f", and reaches {signed(mark)} in {best['reach']:.0%} of its games"
+    return theme.finish(
+        ax, title, scores, "final score", "share of games, by player", {"mark": mark}
+    )
+
+
+@theme.plot()
+def plot_forecasts(forecasts: pd.DataFrame, ax: Any = None) -> Axes:
+    """How the dice pull the expert's expected score apart, round by round."""
+    theme.checked_table("forecasts", forecasts, ["game", "round", "forecast"], "forecasts")
+    paths = forecasts.pivot(index="round", columns="game", values="forecast")
+    low, high = np.quantile(paths, [0.05, 0.95], axis=1)
+    ax.fill_between(paths.index, low, high, color=FAINT, label="nine games in ten")
+    lines = ax.plot(paths.iloc[:, :SHOWN_GAMES], color=BLUE, linewidth=0.7, alpha=0.5)
+    lines[0].set_label(f"the first {len(lines)} games")
+    ax.plot(paths.mean(axis=1), color=INK, marker=".", label="mean")
+    ax.xaxis.get_major_locator().set_params(integer=True)
+    ax.legend(loc="upper left")
+    title = f"With the same expert at the pen, the dice spread scores from {signed(low[-1], '.0f')}"
+    title += f" to {signed(high[-1], '.0f')} in nine games of ten"
+    return theme.finish(ax, title, forecasts, "roll", "expected final score")
+
+
+@theme.plot(height=3.9)
+def plot_styles(styles: pd.DataFrame, ax: Any = None) -> Axes:
+    """The runs that the expert for each set of rules ends up with."""
+    theme.checked_table("styles", styles, ["expert", "no run", "run of 2"], "styles")
+    table = styles.set_index("expert").filter(regex=r"^(no run|run of \d+)$").T
+    _grouped_bars(ax, table.add_prefix("playing for "), ".2f")
+    kind = (table.max(axis=1) - table.min(axis=1)).idxmax()
+    fewest, most = table.loc[kind].min(), table.loc[kind].max()
+    title = f"The scoring changes “{kind}” most: from {fewest:.2f} to {most:.2f} a sheet"
+    title = title if most > fewest else "These experts make the same runs"
+    return theme.finish(ax, title, styles, "in rows, columns and the diagonal", "number in a sheet")
+
+
+@theme.plot(height=3.2)
+def plot_gaps(gaps: pd.DataFrame, ax: Any = None) -> Axes:
+    """How far each agent falls short of perfect play."""
+    theme.checked_table("gaps", gaps, ["agent", "gap", "gap_low", "gap_high"], "optimality_gaps")
+    bounds = gaps["gap"], gaps["gap_low"], gaps["gap_high"]
+    charts.intervals(ax, gaps["agent"], *bounds, style=".2f", reference=(0, "perfect play"))
+    best = gaps.loc[gaps["gap"].idxmin()]
+    title = f"{best['agent']} comes within {best['gap']:.2f} points of perfect play"
+    return theme.finish(ax, title, gaps, "points lost in a game (95% interval)", "agent")

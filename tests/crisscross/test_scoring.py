@@ -1,0 +1,128 @@
+"""Scores of grids, their exact means, and the article's claims."""
+
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gamelab import crisscross
+from gamelab.crisscross import Rules, expected_score, random_grids, random_scores, score_grid
+
+MEANS = [
+    (5, 6, (2, 3, 8, 10), -13.518519),
+    (5, 5, (2, 3, 8, 10), -6.105600),
+    (4, 6, (2, 3, 8, 10), -19.305556),
+    (4, 5, (2, 3, 8, 10), -14.080000),
+    (6, 6, (2, 3, 8, 10), -5.644290),
+    (6, 5, (2, 3, 8, 10), 4.023040),
+    (5, 4, (2, 3, 8, 10), 4.125000),
+    (5, 3, (2, 3, 8, 10), 19.259259),
+    (5, 6, (2, 4, 8, 16), -12.675926),
+    (5, 5, (2, 4, 8, 16), -4.915200),
+]
+
+
+def obvious_score(grid, rules):
+    def line_score(line):
+        runs = [len(list(run)) for symbol, run in itertools.groupby(line) if symbol]
+        points = [rules.table[min(run, max(rules.table))] for run in runs if run > 1]
+        return sum(points) if points else rules.penalty
+
+    rising = [grid[-1 - i][i] for i in range(len(grid))]
+    straight = sum(map(line_score, [*grid, *zip(*grid, strict=True)]))
+    return straight + rules.diagonal * line_score(rising)
+
+
+@given(
+    st.builds(
+        Rules,
+        size=st.integers(2, 10),
+        faces=st.integers(1, 4),
+        table=st.lists(st.integers(-1000, 1000), min_size=1, max_size=9),
+        penalty=st.integers(-1000, 1000),
+        diagonal=st.integers(0, 10),
+    ),
+    st.integers(0, 100),
+)
+def test_scores_agree_with_an_obvious_count(rules, seed):
+    grids = np.random.default_rng(seed).integers(0, rules.faces + 1, (5, rules.size, rules.size))
+    expected = [obvious_score(grid.tolist(), rules) for grid in grids]
+    assert score_grid(grids, rules).tolist() == expected
+    assert crisscross.score_lines(grids[0], rules)["score"].sum() == expected[0]
+
+
+def test_empty_cells_form_no_run_and_the_diagonal_doubles_its_penalty():
+    assert score_grid(np.zeros((5, 5), int)) == -60
+
+
+def test_only_the_rising_diagonal_counts():
+    falling = np.eye(5, dtype=int)
+    assert (score_grid(falling), score_grid(falling[::-1])) == (-60, -50 + 2 * 10)
+
+
+def test_any_array_of_grids_keeps_its_shape():
+    grids = random_grids(600, seed=1)
+    assert np.array_equal(score_grid(grids.reshape(2, 300, 5, 5)).ravel(), score_grid(grids))
+    assert np.array_equal(score_grid(grids[::-7].astype(float)), score_grid(grids)[::-7])
+    assert score_grid(grids[:0]).shape == (0,)
+
+
+@pytest.mark.parametrize(("size", "faces", "table", "mean"), MEANS)
+def test_exact_and_sampled_means_are_the_reference(size, faces, table, mean):
+    rules = Rules(size, faces, table)
+    assert expected_score(rules) == pytest.approx(mean, abs=1e-6)
+    scores = random_scores(200_000, rules, seed=1)
+    assert abs(scores.mean() - mean) < 4 * scores.std() / len(scores) ** 0.5
+
+
+def test_the_whole_distribution_is_that_of_all_small_grids():
+    rules = Rules(size=3, faces=3, table=[2, 7])
+    every = score_grid(np.reshape(list(itertools.product((1, 2, 3), repeat=9)), (-1, 3, 3)), rules)
+    assert expected_score(rules) == pytest.approx(every.mean())
+    drawn = crisscross.score_distribution(500_000, rules, seed=2)
+    exact = np.array([np.mean(every == score) for score in drawn["score"]])
+    assert (abs(drawn["share"] - exact) < 4.5 * np.sqrt(exact / 500_000)).all()
+
+
+def test_a_seed_gives_the_same_grids_however_many_are_drawn():
+    many = random_scores(2**20 + 300, seed=3)
+    assert np.array_equal(many[:1000], score_grid(random_grids(1000, seed=3)))
+    assert not np.array_equal(many[:300], many[-300:])
+    assert not np.array_equal(many[:300], random_scores(300, seed=4))
+
+
+def test_a_distribution_is_described_as_numpy_would_its_scores():
+    scores = random_scores(5001, seed=5)
+    found = crisscross.describe_scores(crisscross.score_distribution(5001, seed=5)).iloc[0]
+    expected = scores.mean(), scores.std(ddof=1), np.median(scores), np.mean(scores >= 20)
+    assert found[["mean", "sd", "median", "reach"]].tolist() == pytest.approx(expected)
+    assert (found["min"], found["max"]) == (scores.min(), scores.max())
+
+
+def test_a_drawn_seed_is_recorded():
+    drawn = crisscross.score_distribution(100)
+    assert drawn.equals(crisscross.score_distribution(100, seed=drawn.attrs["seed"]))
+
+
+def test_the_bug_with_five_faces_averages_24_912():
+    bug = crisscross.bug_distribution(100_000, Rules(faces=5), seed=6)
+    found = crisscross.describe_scores(bug).iloc[0]
+    assert found["exact_mean"] == pytest.approx(24.912)
+    assert found["mean"] == pytest.approx(24.912, abs=0.2)
+
+
+def test_the_articles_means_fit_only_dice_with_one_face_fewer():
+    table = crisscross.article_experiments(seed=7)
+    assert ((table["z"].abs() < 3) == (table["dice"] == "one face fewer")).all()
+    verdicts = crisscross.claims()["verdict"]
+    assert set(verdicts[["usual", "small", "large", "d4", "richer"]]) == {"partly holds"}
+    assert verdicts["bug_mean"] == "does not hold"
+
+
+@pytest.mark.parametrize("n", [0, -1, 10**9, 1.5, True, "10", None, np.nan])
+@pytest.mark.parametrize("function", [random_scores, random_grids, crisscross.bug_distribution])
+def test_a_bad_number_of_grids_is_refused(function, n):
+    with pytest.raises((ValueError, TypeError), match=r"^n must be"):
+        function(n)
