@@ -18,7 +18,7 @@ from .quilt import LEATHER, piece_of
 from .rules import ADVANCE, OFFERED, Rules, advance_length, gain_per_step, paydays_left
 from .search import MAX_DEPTH, SEARCH, TUNING, value_of
 
-MAX_NODES = 10_000_000
+MAX_NODES = 2_000_000
 MAX_WIDTH = 16
 ROOT_MOVES = 1 + OFFERED * MAX_WIDTH
 

@@ -84,7 +84,8 @@ class Model:
     def __init__(
         self, pieces: Sequence[int], quilt: Sequence[int], rules: Rules, encoding: str
     ) -> None:
-        self.model = _cp_model().CpModel()
+        cp_model = _cp_model()
+        self.model = cp_model.CpModel()
         self.pieces, self.quilt = tuple(pieces), tuple(quilt)
         self.free = [square for square in range(SQUARES) if square not in quilt]
         self.placed = [self.model.new_bool_var("") for _ in pieces]
@@ -101,6 +102,12 @@ class Model:
         self.areas = [kind.area for kind in kinds]
         self.area = sum(a * placed for a, placed in zip(self.areas, self.placed, strict=True))
         self.model.add(self.area <= len(self.free))
+        self.largest_first = sorted(range(len(pieces)), key=lambda i: -self.areas[i])
+        self.model.add_decision_strategy(
+            [self.covers[i][square] for square in self.free for i in self.largest_first],
+            cp_model.CHOOSE_FIRST,
+            cp_model.SELECT_MAX_VALUE,
+        )
 
     def _by_automata(self, shapes: Sequence[Cells], placed: Any, covers: dict[int, Any]) -> None:
         model, never = self.model, self.model.new_constant(0)
@@ -108,7 +115,7 @@ class Model:
         rows = [[covers.get(SIDE * r + c, never) for c in range(SIDE)] for r in range(SIDE)]
         squares = [square for row in rows for square in (*row, never)]
         model.add_automaton(controls + squares, *automaton([_board_word(s) for s in shapes]))
-        for axis, lines in enumerate([rows, list(zip(*rows, strict=True))]):
+        for axis, lines in enumerate([rows, [[row[c] for row in rows] for c in range(SIDE)]]):
             words = [_usage_word(shape, axis) for shape in shapes]
             usage = [model.new_int_var(0, max(map(max, words)), "") for _ in lines]
             for used, line in zip(usage, lines, strict=True):
@@ -140,9 +147,9 @@ class Model:
         settings = solver.parameters
         settings.num_workers, settings.max_time_in_seconds = 1, seconds
         settings.catch_sigint_signal = False
-        # Probing and linear relaxations cost these models more time than they save.
-        settings.cp_model_probing_level = settings.linearization_level = 0
-        settings.max_presolve_iterations, settings.symmetry_level = 1, 0
+        # Presolving and linear relaxations cost these models more time than they save.
+        settings.cp_model_presolve = False
+        settings.cp_model_probing_level = settings.linearization_level = settings.symmetry_level = 0
         with concurrent.futures.ThreadPoolExecutor(1) as pool:
             solving = pool.submit(solver.solve, self.model)
             try:
@@ -198,9 +205,9 @@ def best_cover(
     """
     began = time.perf_counter()
     model = _question(pieces, quilt, seconds, encoding, rules)
-    by_size = sorted(zip(model.areas, model.pieces, strict=True), reverse=True)
-    first = pack([p for _, p in by_size], "all", "expert", quilt=model.quilt, rules=rules)
-    best, total = Packing(model.pieces, first.placements, model.quilt), sum(model.areas)
+    order = [model.pieces[i] for i in model.largest_first]
+    best = pack(order, "all", "expert", quilt=model.quilt, rules=rules)
+    total = sum(model.areas)
     bound = min(total, len(model.free))
     if best.area < bound:
         model.model.add(model.area > best.area)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numba import int64
 
 from gamelab.core import checks
 from gamelab.core.chance import scale, subkey, uniform
@@ -136,7 +137,7 @@ def evaluate(rules: Record, packer: Record, rng: Record) -> None:
     """Cost the candidates. Unless the packer is `thorough`, only the least cost is exact."""
     free, evaluation = load(packer.free), packer.evaluation
     if evaluation == EXPERT:
-        listed = shortlist(rules, packer, np.int64(SHORTLIST))
+        listed = shortlist(rules, packer, int64(SHORTLIST))
         if size(free) <= HORIZON:
             look_ahead(rules, packer, listed)
         for i in range(listed, packer.count):
@@ -164,7 +165,7 @@ def choose_placement(rules: Record, packer: Record, piece: int, rng: Record) -> 
     propose(rules, packer, piece)
     if packer.count > 1 or packer.thorough:
         evaluate(rules, packer, rng)
-    return packer.codes[0] if bring_forward(rules, packer, np.int64(1), packer.count) else NOWHERE
+    return packer.codes[0] if bring_forward(rules, packer, int64(1), packer.count) else NOWHERE
 
 
 @kernel

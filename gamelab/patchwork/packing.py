@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import math
-import numbers
 import string
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -66,8 +65,22 @@ class Packing:
     @property
     def streak(self) -> int:
         """The number of pieces placed before the first that was not."""
-        pairs = enumerate(zip(self.order, self.placements, strict=False))
-        return next((i for i, (piece, put) in pairs if piece != put.piece), self.placed)
+        return (*self._fates(), None).index(None)
+
+    def covered(self, offered: int | None = None) -> tuple[int, ...]:
+        """The covered squares once so many pieces of the order were offered; by default all."""
+        if offered is not None:
+            offered = checks.whole("offered", offered, 0, len(self.order))
+        sewn = [square for squares in self._fates()[:offered] for square in squares or ()]
+        return tuple(sorted([*self.quilt, *sewn]))
+
+    def _fates(self) -> list[tuple[int, ...] | None]:
+        """The squares of each piece of the order; None for one that was left out."""
+        waiting = list(reversed(self.placements))
+        return [
+            waiting.pop().squares if waiting and waiting[-1].piece == piece else None
+            for piece in self.order
+        ]
 
     def __str__(self) -> str:
         marks = dict.fromkeys(self.quilt, "#")
@@ -167,11 +180,10 @@ class Strategy:
 
 
 def _checked_cost(cost: Any) -> float:
-    if not isinstance(cost, numbers.Real | np.bool_):
-        raise TypeError(f"an evaluation must return a number, not {checks.brief(cost)}")
-    if cost != cost or math.inf > abs(cost) > 1e300:
-        raise ValueError(f"an evaluation must return a number, not {checks.brief(cost)}")
-    return float(cost)
+    """A user's cost. An infinite one, or True for "avoid this", makes sense too."""
+    if isinstance(cost, bool | np.bool_) or (isinstance(cost, float) and math.isinf(cost)):
+        return float(cost)
+    return checks.number("what an evaluation returns", cost, -1e300, 1e300)
 
 
 def pack(
@@ -187,16 +199,9 @@ def pack(
 
     The strategy knows which pieces remain, not their order. `seed` is for the evaluation "random".
 
-    >>> print(pack([10, 18, 0], "bottom-left", "first"))
-    .........
-    .........
-    .........
-    .........
-    .........
-    .........
-    .........
-    aa.......
-    aabbbbbc.
+    >>> packing = pack([10, 18, 0], "bottom-left", "first")
+    >>> packing.area, str(packing).splitlines()[-2:]
+    (10, ['aa.......', 'aabbbbbc.'])
     """
     rules, quilt = checked_rules(rules), checked_quilt("quilt", quilt)
     order, rng = checked_pieces("order", order, rules), stream(checks.seed(seed))

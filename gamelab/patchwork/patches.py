@@ -151,7 +151,8 @@ def read_patches(path: str | os.PathLike[str]) -> tuple[Patch, ...]:
 
     They are numbered from 1 in the file's order. Play with them as `Rules(patches=...)`.
     """
-    name, patches = existing_file(path).name, []
+    name = existing_file(path).name
+    patches: list[Patch] = []
     for line, row in read_table(path, Patch._fields):
         if len(patches) == MAX_PATCHES:
             raise ValueError(f"{name}, line {line}: a set has at most {MAX_PATCHES} patches")

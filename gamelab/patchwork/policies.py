@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
+from numba import boolean, int64
 
-from gamelab.core.compiled import Record, kernel
+from gamelab.core.compiled import Array, Record, kernel
 
 from .bits import Bits, join, load, low_word, lowest, store, without_lowest
 from .quilt import (
@@ -59,6 +60,11 @@ PACKER = np.dtype(
     align=True,
 )
 """One quilt being packed, with the scratch space of the policies and evaluations."""
+
+
+def family(policy: str) -> str:
+    """Whether a policy comes from the "packing" literature, or is a constraint "heuristic"."""
+    return "packing" if policy.removesuffix(EVERY) in PACKING_METHODS else "heuristic"
 
 
 @kernel
@@ -121,7 +127,7 @@ def survey(rules: Record, packer: Record) -> None:
 
 
 @kernel
-def tally(counts: Record, squares: Bits, amount: int) -> None:
+def tally(counts: Array, squares: Bits, amount: int) -> None:
     while squares:
         counts[lowest(squares)] += amount
         squares = without_lowest(squares)
@@ -215,10 +221,10 @@ def pick_from_pool(rules: Record, packer: Record) -> None:
             add(packer, packer.pool[i])
     elif packer.method in (BOTTOM_LEFT, BL_LB):
         for way in range(2 if packer.method == BL_LB else 1):
-            add(packer, nearest(rules, packer, way == 1, np.int64(ANY_COLUMN)))
+            add(packer, nearest(rules, packer, way == 1, int64(ANY_COLUMN)))
     elif packer.method == PARETO:
         for column in range(in_use(load(packer.free))[1] + 1):
-            add(packer, nearest(rules, packer, np.bool_(False), column))
+            add(packer, nearest(rules, packer, boolean(False), column))
     else:
         add(packer, branch(rules, packer))
 

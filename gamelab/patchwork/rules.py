@@ -6,6 +6,7 @@ import dataclasses
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from gamelab.core import checks
 from gamelab.core.compiled import Array, Record, kernel, new_record
@@ -280,8 +281,8 @@ def roll(rules: Record, state: Record, dice: Array) -> None:
 def moves(rules: Record, state: Record, codes: Array) -> int:
     free = load(state.free[state.to_move])
     if state.leather_due:
-        return list_shape(rules, free, rules.first_shape[LEATHER], codes, np.int64(0))
-    codes[0], count = ADVANCE, np.int64(1)
+        return list_shape(rules, free, rules.first_shape[LEATHER], codes, int64(0))
+    codes[0], count = ADVANCE, int64(1)
     for place in range(OFFERED):
         if affordable(rules, state, place):
             patch = state.circle[place]
@@ -292,7 +293,7 @@ def moves(rules: Record, state: Record, codes: Array) -> int:
 
 @kernel
 def apply(rules: Record, state: Record, code: int) -> None:
-    seat = np.int64(state.to_move)
+    seat = int64(state.to_move)
     if code == ADVANCE:
         steps = advance_length(rules, state)
         state.buttons[seat] += steps

@@ -8,6 +8,7 @@ in its snuggest placement only, which leaves at most four moves.
 from __future__ import annotations
 
 import numpy as np
+from numba import int64
 
 from gamelab.core.compiled import Record, kernel
 from gamelab.core.state import OVER
@@ -78,7 +79,7 @@ def open_node(rules: Record, search: Record, ply: int) -> None:
     moves[0], gains[0], count = LEATHER if state.leather_due else ADVANCE, 1.0, 1
     for place in range(0 if state.leather_due else OFFERED):
         if affordable(rules, state, place):
-            patch, i = np.int64(state.circle[place]), count
+            patch, i = int64(state.circle[place]), count
             gain = gain_per_step(rules, patch, state.position[state.to_move])
             while i > 0 and gains[i - 1] < gain:
                 moves[i], gains[i] = moves[i - 1], gains[i - 1]
@@ -105,7 +106,7 @@ def next_move(rules: Record, search: Record, ply: int) -> int:
 @kernel
 def value_of(rules: Record, search: Record, state: Record, code: int, depth: int) -> float:
     """The mover's lead after a move, looking `depth` moves ahead. NaN if the nodes run out."""
-    seat, ply = np.int64(state.to_move), np.int64(ROOT)
+    seat, ply = int64(state.to_move), int64(ROOT)
     search.states[ROOT] = state
     search.alpha[ROOT], search.beta[ROOT] = -np.inf, np.inf
     while search.nodes > 0 or depth == 1:

@@ -1,0 +1,223 @@
+"""The table as a picture: the time track, both quilts, and the circle of patches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gamelab.ui import svg
+from gamelab.ui.colours import BLUE, INK, ORANGE
+
+from .patches import Cells, Patch, cells_of, extent, normalised
+from .quilt import LEATHER
+from .rules import EMPTY, UNKNOWN, Advance, Buy, Leather, Move
+from .squares import COLUMNS, SIDE
+
+WIDTH, MARGIN, CELL = 760, 22, 30
+QUILT_TOP, QUILT_LEFT = 132, (60, 440)
+OFFER_TOP, CARD = 436, (178, 112)
+CIRCLE_TOP, PER_ROW, SLOT = 584, 15, (48, 58)
+SEAT_COLOURS = (BLUE, ORANGE)
+CLOTHS = ("#9CCBEA", "#F3C969", "#8FD3B6", "#F0A583", "#E0B1CF", "#F5EE9C", "#B9B4E6")
+HIDE, PLAIN = "#A9825A", "#C3C8D0"
+
+
+class Held(NamedTuple):
+    """The patch that a person has picked up, as it lies in their hand."""
+
+    patch: int
+    cells: Cells
+
+
+def cloth(piece: int) -> str:
+    """A piece's colour. It only tells neighbours apart, as the outlines also do."""
+    return HIDE if piece == LEATHER else PLAIN if piece == UNKNOWN else CLOTHS[piece % len(CLOTHS)]
+
+
+def outline(cells: Iterable[tuple[int, int]]) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    """The edges round some cells, as pairs of (x, y) with y upwards."""
+    edges: set[Any] = set()
+    for y, x in cells:
+        edges ^= {((x, y + dy), (x + 1, y + dy)) for dy in (0, 1)}
+        edges ^= {((x + dx, y), (x + dx, y + 1)) for dx in (0, 1)}
+    return sorted(edges)
+
+
+def middle(cells: Sequence[tuple[int, int]]) -> tuple[int, int]:
+    """The cell nearest to a shape's centre."""
+    return cells[int(np.square(cells - np.mean(cells, axis=0)).sum(axis=1).argmin())]
+
+
+def cells_at(squares: Iterable[int]) -> list[tuple[int, int]]:
+    """Squares as (row, column)."""
+    return [divmod(int(square), SIDE) for square in squares]
+
+
+def holding(move: Buy) -> Held:
+    """A move's patch, lying as the move places it."""
+    return Held(move.patch, normalised(cells_at(move.squares)))
+
+
+def _shape(cells: Any, left: float, bottom: float, cell: float, fill: str, **border: Any) -> str:
+    body = "".join(
+        f"M{left + c * cell:g} {bottom - r * cell:g}h{cell:g}v{-cell:g}h{-cell:g}z"
+        for r, c in cells
+    )
+    edge = "".join(
+        "M{:g} {:g}L{:g} {:g}".format(
+            *(v for x, y in ends for v in (left + x * cell, bottom - y * cell))
+        )
+        for ends in outline(cells)
+    )
+    border = border or {"stroke": INK, "stroke_width": 1.5 if cell > 10 else 0.7}
+    return svg.tag("path", d=body, fill=fill) + svg.tag(
+        "path", d=edge, fill="none", stroke_linecap="round", **border
+    )
+
+
+def _centred(cells: Cells, x: float, y: float, room: float, most: float, fill: str) -> str:
+    height, width = extent(cells)
+    cell = min(most, room // max(height, width))
+    return _shape(cells, x - width * cell / 2, y + height * cell / 2, cell, fill)
+
+
+def _track(view: Any) -> list[str]:
+    rules = view.rules
+    pitch = (WIDTH - 2 * MARGIN) / (rules.track + 1)
+    xs = [MARGIN + (step + 0.5) * pitch for step in range(rules.track + 1)]
+    shapes = [svg.rect(x - pitch / 2, 28, pitch, 18, css="panel rule") for x in xs]
+    for step in rules.income_steps:
+        if step <= rules.track:
+            shapes.append(svg.circle(xs[step], 37, 4, css="ink"))
+    shapes += [svg.rect(xs[step] - 5, 32, 10, 10, fill=HIDE) for step in view.leather_ahead]
+    for seat, step in enumerate(view.positions):
+        y = (16, 58)[seat]
+        shapes.append(svg.circle(xs[step], y, 10, fill=SEAT_COLOURS[seat]))
+        shapes.append(svg.text(xs[step], y, step, 11, fill=("white", INK)[seat]))
+    legend = f"time track to {rules.track}: a dot pays income, a brown square is a 1×1 patch"
+    return [*shapes, svg.text(WIDTH - MARGIN, 76, legend, 10.5, "end", css="muted")]
+
+
+def _quilt(view: Any, seat: int) -> list[str]:
+    left, bottom, quilt = QUILT_LEFT[seat], QUILT_TOP + SIDE * CELL, view.quilts[seat]
+    title = f"Seat {seat}: {view.buttons[seat]} buttons, income {view.income[seat]}"
+    bonus = ", with the 7×7 bonus" if view.bonus_seat == seat else ""
+    standing = f"score {view.scores[seat]}{bonus}".replace("-", "−")
+    weight = "bold" if view.to_move == seat else None
+    shapes = [
+        svg.circle(left + 7, 100, 7, fill=SEAT_COLOURS[seat]),
+        svg.text(left + 20, 100, title, 14, "start", font_weight=weight),
+        svg.text(left + 20, 118, f"{view.empty[seat]} empty, {standing}", 12, "start", css="muted"),
+    ]
+    for i in range(SIDE):
+        along = (i + 0.5) * CELL
+        shapes.append(svg.text(left + along, bottom + 11, COLUMNS[i], 11, css="muted"))
+        shapes.append(svg.text(left - 10, bottom - along, i + 1, 11, css="muted"))
+    shapes += [_square(seat, cell, css="panel rule") for cell in np.argwhere(quilt == EMPTY)]
+    for piece in np.unique(quilt[quilt != EMPTY]).tolist():
+        cells = cells_at(np.flatnonzero(quilt == piece))
+        shapes.append(_shape(cells, left, bottom, CELL, cloth(piece)))
+        if piece not in (LEATHER, UNKNOWN):
+            row, column = middle(cells)
+            x, y = left + (column + 0.5) * CELL, bottom - (row + 0.5) * CELL
+            shapes.append(svg.text(x, y, piece, 12, fill=INK))
+    return shapes
+
+
+def _square(seat: int, cell: Any, inset: int = 0, **attributes: Any) -> str:
+    x, y = QUILT_LEFT[seat] + int(cell[1]) * CELL, QUILT_TOP + (SIDE - 1 - int(cell[0])) * CELL
+    return svg.rect(x + inset, y + inset, CELL - 2 * inset, CELL - 2 * inset, **attributes)
+
+
+def _placed(move: Move) -> tuple[int, list[tuple[int, int]]]:
+    if isinstance(move, Buy):
+        return move.patch, cells_at(move.squares)
+    return LEATHER, cells_at(move)
+
+
+def _targets(seat: int, moves: Sequence[Move], held: Held | None, best: Move | None) -> list[str]:
+    """A mark for each place where the piece in hand can go, which previews it; and the hint."""
+    left, bottom, shapes = QUILT_LEFT[seat], QUILT_TOP + SIDE * CELL, []
+    if isinstance(best, Buy | Leather):
+        shapes.append(_shape(_placed(best)[1], left, bottom, CELL, "none", css="hinted"))
+    for move in moves:
+        if isinstance(move, Leather) or (isinstance(move, Buy) and held and holding(move) == held):
+            piece, cells = _placed(move)
+            css = "mark hinted" if move == best else "mark"
+            area = _square(seat, middle(cells), fill="transparent")
+            mark = _square(seat, middle(cells), 10, rx=5, fill="none", css=css)
+            ghost = svg.tag("g", _shape(cells, left, bottom, CELL, cloth(piece)), opacity=0.85)
+            shapes.append(svg.button(str(move), str(move), area, mark, preview=ghost))
+    return shapes
+
+
+def _card(view: Any, place: int, moves: Sequence[Move], held: Held | None, best: Any) -> str:
+    number = view.offer[place]
+    patch, (width, height) = view.rules.patches[number - 1], CARD
+    x, y = MARGIN + place * (width + 10), OFFER_TOP
+    in_hand = held is not None and held.patch == number
+    hinted = isinstance(best, Buy) and best.patch == number
+    cells = held.cells if held and in_hand else cells_of(patch.shape)
+    facts = [f"price {patch.buttons}", f"time {patch.time}", f"income {patch.income}"]
+    parts = [
+        svg.rect(x, y, width, height, rx=8, css="panel mark" + " hinted" * hinted),
+        _centred(cells, x + 50, y + height / 2, 85, 18, cloth(number)),
+        svg.text(x + 102, y + 18, f"patch {number}", 13, "start", font_weight="bold"),
+        *(svg.text(x + 102, y + 40 + 17 * i, fact, 12, "start") for i, fact in enumerate(facts)),
+        svg.text(x + 102, y + 96, "in hand" * in_hand, 12, "start", font_style="italic"),
+    ]
+    if any(isinstance(move, Buy) and move.patch == number for move in moves):
+        return svg.button(f"pick {number}", f"Pick up patch {number}", *parts)
+    return svg.tag("g", *parts, opacity=0.45 if moves else None)
+
+
+def _buttons(moves: Sequence[Move], held: Held | None, best: Any) -> list[str]:
+    x, width, shapes = WIDTH - MARGIN - 150, 150, []
+    if any(isinstance(move, Advance) for move in moves):
+        shapes.append(svg.labelled_button("advance", "Advance", x, OFFER_TOP, width))
+        if isinstance(best, Advance):
+            shapes.append(svg.rect(x, OFFER_TOP, width, 30, rx=6, fill="none", css="hinted"))
+    if held:
+        shapes.append(svg.labelled_button("turn", "Turn (T)", x, OFFER_TOP + 41, width))
+        shapes.append(svg.labelled_button("flip", "Flip (F)", x, OFFER_TOP + 82, width))
+    return shapes
+
+
+def _thumbnail(index: int, number: int, patch: Patch, numbered: bool) -> str:
+    x = MARGIN + (index % PER_ROW + 0.5) * SLOT[0]
+    y = CIRCLE_TOP + index // PER_ROW * SLOT[1]
+    said = f"patch {number}: price {patch.buttons}, time {patch.time}, income {patch.income}"
+    label = f"{patch.buttons}·{patch.time}·{patch.income}"
+    return svg.tag(
+        "g",
+        svg.tag("title", said),
+        _centred(cells_of(patch.shape), x, y + 18, 36, 7, cloth(number)),
+        svg.text(x, y + 45, label, 10.5),
+        svg.text(x - 19, y + 2, number if numbered else "", 10, font_weight="bold"),
+    )
+
+
+def draw(
+    view: Any,
+    moves: Sequence[Move] = (),
+    hint: pd.DataFrame | None = None,
+    held: Held | None = None,
+) -> svg.Drawing:
+    """The position. With `moves` it can be clicked; `held` is the patch being placed."""
+    best = None if hint is None else hint["move"].iloc[0]
+    shapes = [*_track(view), *_quilt(view, 0), *_quilt(view, 1)]
+    if moves:
+        shapes += _targets(view.to_move, moves, held, best) + _buttons(moves, held, best)
+    shapes += [_card(view, place, moves, held, best) for place in range(len(view.offer))]
+    unshuffled = view.to_move is not None and view.to_move < 0
+    rest = range(1, len(view.rules.patches) + 1) if unshuffled else view.circle[len(view.offer) :]
+    if rest:
+        heading = "The patches by number" if unshuffled else "Next in the circle"
+        caption = f"{heading}, with price·time·income"
+        shapes.append(svg.text(MARGIN, CIRCLE_TOP - 17, caption, 12, "start", css="muted"))
+    shapes += [_thumbnail(i, n, view.rules.patches[n - 1], unshuffled) for i, n in enumerate(rest)]
+    height = CIRCLE_TOP + SLOT[1] * -(-len(rest) // PER_ROW)
+    return svg.Drawing(WIDTH, height, shapes, "The Patchwork table")

@@ -1,0 +1,176 @@
+"""Charts of the packing experiment and of whole games."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from gamelab.core import checks
+from gamelab.ui import charts, theme
+from gamelab.ui.colours import BLUE, GREEN, GREY, INK, ORANGE, RED
+
+from .analysis import KEYS, summarise
+
+MEANINGS = {
+    "area": "squares covered, of 81",
+    "placed": "pieces placed",
+    "streak": "pieces placed before the first misfit",
+}
+MARKS = {
+    "regret": (BLUE, "o"),
+    "reverse-regret": (RED, "v"),
+    "expert": (GREEN, "*"),
+    "other evaluations": (GREY, "."),
+}
+
+
+def _name(row: Any) -> str:
+    return f"{row['policy']} + {row['evaluation']}"
+
+
+@theme.plot(7.5, 7.2)
+def plot_experiment(table: pd.DataFrame, measure: str = "area", ax: Axes | None = None) -> Axes:
+    """An experiment's mean "area", "placed" or "streak", by policy and evaluation."""
+    measure, summary = checks.choice("measure", measure, MEANINGS), summarise(table)
+    grid = summary.pivot(index="policy", columns="evaluation", values=measure)
+    grid = grid.loc[summary["policy"].unique(), summary["evaluation"].unique()]
+    # A few very poor combinations would leave no colours for the differences among the rest.
+    lowest = summary[measure].quantile(0.1)
+    legend = f"mean {MEANINGS[measure]}"
+    bar = {"label": legend, "extend": "min", "aspect": 35}
+    wrapped = grid.rename(columns=lambda name: name.replace("-", "-\n"))
+    charts.heatmap(ax, wrapped, legend, style=".1f", vmin=lowest, cbar_kws=bar)
+    best, worst = (summary.loc[i] for i in summary[measure].agg(["idxmax", "idxmin"]))
+    title = (
+        f"Over {best['problems']:,} orders, {_name(best)} does best with {best[measure]:.1f}, "
+        f"and {_name(worst)} worst with {worst[measure]:.1f}"
+    )
+    return theme.finish(ax, title, summary, "evaluation", "policy", {"measure": measure})
+
+
+@theme.plot(7.5, 5)
+def plot_tradeoff(table: pd.DataFrame, measure: str = "area", ax: Any = None) -> Axes:
+    """Quality against time for each combination. A line joins those that nothing faster beats."""
+    measure, summary = checks.choice("measure", measure, MEANINGS), summarise(table)
+    summary["milliseconds"] = np.maximum(1000 * summary["seconds"], 1e-3)
+    kinds = summary["evaluation"].where(summary["evaluation"].isin(MARKS), "other evaluations")
+    for kind, (colour, marker) in MARKS.items():
+        if len(group := summary[kinds == kind]):
+            size = 130 if marker == "*" else 36
+            ax.scatter(
+                group["milliseconds"], group[measure], size, colour, marker=marker, label=kind
+            )
+    by_time = summary.sort_values("milliseconds")
+    front = by_time[by_time[measure] >= by_time[measure].cummax()]
+    ax.step(front["milliseconds"], front[measure], where="post", color=INK, lw=0.8, zorder=0)
+    best = front.iloc[-1]
+    place = best["milliseconds"], best[measure]
+    label = theme.literal(_name(best))
+    ax.annotate(label, place, (-9, 3), textcoords="offset points", ha="right", size=9)
+    ax.set_xscale("log")
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    if np.ptp(np.log10(summary["milliseconds"])) > 1:
+        ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.margins(y=0.08)
+    ax.grid()
+    ax.legend(loc="lower left")
+    quickest = front.iloc[0]
+    title = (
+        f"{_name(best)} reaches {best[measure]:.1f} in {best['milliseconds']:.2g} ms an order; "
+        f"the quickest reaches {quickest[measure]:.1f} in {quickest['milliseconds']:.2g} ms"
+    )
+    data = summary[[*KEYS, measure, "candidates", "milliseconds"]]
+    axis = "processor time for one order (ms, log scale)"
+    return theme.finish(ax, title, data, axis, f"mean {MEANINGS[measure]}")
+
+
+@theme.plot()
+def plot_plies(table: pd.DataFrame, ax: Any = None) -> Axes:
+    """The number of legal moves as a game goes on, from the table of `plies`."""
+    theme.checked_table("table", table, ["game", "ply", "moves"], "plies()")
+    moves, games = table.groupby("ply")["moves"], table["game"].nunique()
+    data = pd.DataFrame({"games": moves.size(), "mean": moves.mean()})
+    data["low"], data["high"] = moves.quantile(0.1), moves.quantile(0.9)
+    data = data[data["games"] >= games / 10]
+    ax.fill_between(data.index, data["low"], data["high"], alpha=0.2, lw=0, label="8 in 10 turns")
+    ax.plot(data.index, data["mean"], label="mean")
+    ax.set_ylim(bottom=0)
+    ax.grid(axis="y")
+    ax.legend()
+    title = (
+        f"A game lasts {len(table) / games:.0f} turns, "
+        f"with {table['moves'].mean():.0f} legal moves a turn on average"
+    )
+    labels = "turn of the game, counting both players'", "legal moves"
+    return theme.finish(ax, title, data.reset_index(), *labels, parameters=table.attrs)
+
+
+def _duels(ax: Any, table: pd.DataFrame, maker: str, whose: str) -> None:
+    """Shares of wins and leads in points, side by side."""
+    columns = [measure + end for measure in ("win", "lead") for end in ("", "_low", "_high")]
+    theme.checked_table("table", table, ["agent", *columns], maker)
+    wins, leads = theme.panels(ax, 1, 2)
+    charts.intervals(
+        wins, table["agent"], *table[columns[:3]].T.to_numpy(), reference=(0.5, "even")
+    )
+    charts.intervals(
+        leads, [""] * len(table), *table[columns[3:]].T.to_numpy(), style="+.1f", colours=ORANGE,
+        reference=(0, "even"),
+    )  # fmt: skip
+    for panel in (wins, leads):
+        panel.margins(x=0.3)
+    low, high = wins.get_xlim()
+    wins.set_xticks([t for t in wins.get_xticks() if max(low, 0) <= t <= min(high, 1)])
+    wins.set_xlabel(f"{whose}share of wins (95% interval)")
+    leads.set_xlabel(f"{whose}lead in points (95% interval)")
+
+
+@theme.plot(8.5, 3.6)
+def plot_ladder(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Each agent's wins and lead against one opponent, from the table of `ladder`."""
+    _duels(ax, table, "ladder()", "")
+    best = table.loc[table["lead"].idxmax()]
+    title = (
+        f"Against {table.attrs.get('opponent', 'one opponent')}, {best['agent']} does best: "
+        f"it wins {best['win']:.0%} and {'leads' if best['lead'] >= 0 else 'trails'} by "
+        f"{abs(best['lead']):.0f} points"
+    )
+    return theme.finish(ax, title, table)
+
+
+@theme.plot(8.5, 2.8)
+def plot_first_player_edge(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The first seat's wins and lead among equals, from the table of `first_player_edge`."""
+    _duels(ax, table, "first_player_edge()", "its ")
+    low, high = (f"{share:.0%}" for share in table["win"].agg(["min", "max"]))
+    share = low if low == high else f"{low} to {high}"
+    return theme.finish(ax, f"Between equals, the seat that begins wins {share} of games", table)
+
+
+@theme.plot(7.5, 7.6)
+def plot_patch_worth(table: pd.DataFrame, ax: Any = None) -> Axes:
+    """What buying each patch gains over advancing, from the table of `patch_worth`."""
+    worth = ["worth", "worth_low", "worth_high"]
+    theme.checked_table(
+        "table", table, [*worth, "buttons", "time", "income", "area"], "patch_worth()"
+    )
+    table = table.sort_values("worth", ascending=False)
+    labels = [
+        f"{row.Index}: {row.area} squares, {row.buttons}·{row.time}·{row.income}"
+        for row in table.itertuples()
+    ]
+    charts.intervals(
+        ax, labels, *table[worth].T.to_numpy(), style="+.1f", reference=(0, "advancing")
+    )
+    ax.set_ylim(top=-1.8)
+    ax.tick_params(axis="y", labelsize=9)
+    title = (
+        f"Patch {table.index[0]} is the most worth buying, at {table['worth'].iloc[0]:.1f} points "
+        f"over advancing, and patch {table.index[-1]} the least"
+    )
+    axis = "points gained over advancing, by the search's estimate (95% interval)"
+    return theme.finish(ax, title, table.reset_index(), axis, "patch: area, price·time·income")

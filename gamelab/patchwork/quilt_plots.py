@@ -1,0 +1,198 @@
+"""Pictures of patches and quilts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+
+from gamelab.core import checks
+from gamelab.ui import theme
+from gamelab.ui.colours import BLUE, GREY, INK, ORANGE
+
+from .board import PLAIN, cells_at, cloth, middle, outline
+from .matches import patch_values
+from .packing import MAX_ORDER, Packing, candidates
+from .patches import cells_of, extent
+from .policies import EVERY, POLICIES
+from .quilt import LEATHER
+from .rules import Rules
+from .squares import SIDE, SQUARES, named
+
+ACROSS, SHOWN = 6, 12
+BOARD_PITCH = (SIDE + 1.2, SIDE + 4)
+CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
+PALE = "#CFE6F5"
+
+
+class Canvas:
+    """Squares and outlines, gathered so that many boards are drawn as quickly as one."""
+
+    def __init__(self, ax: Any) -> None:
+        self.ax = ax
+        self._squares: list[Any] = []
+        self._fills: list[str] = []
+        self._edges: list[Any] = []
+
+    def shape(self, cells: Sequence[tuple[int, int]], x: float, y: float, fill: str) -> None:
+        """Some cells with their outline, from a lower left corner."""
+        self._squares += [np.add(CORNERS, (x + column, y + row)) for row, column in cells]
+        self._fills += [fill] * len(cells)
+        if cells:
+            self._edges += list(np.add(outline(cells), (x, y)))
+
+    def board(self, x: float, y: float, quilt: Sequence[int]) -> None:
+        """A quilt on which some squares are covered."""
+        self._edges.append(np.add(SIDE * CORNERS, (x, y)))
+        self.shape(cells_at(quilt), x, y, PLAIN)
+
+    def show(self, width: float, bottom: float, top: float) -> None:
+        """Draw it all, on axes that span this much."""
+        fills = self._fills
+        self.ax.add_collection(PolyCollection(self._squares, fc=fills, ec=fills, lw=0.4))
+        self.ax.add_collection(LineCollection(self._edges, colors=INK, lw=1, capstyle="round"))
+        self.ax.set(xlim=(-0.3, width + 0.3), ylim=(bottom - 0.3, top + 0.3), aspect="equal")
+        self.ax.set_axis_off()
+
+
+@theme.plot(9, 5.2)
+def plot_patches(
+    position: int | None = None, rules: Rules | None = None, ax: Axes | None = None
+) -> Axes:
+    """The patches by number; or, given a step of the track, by their points per step there."""
+    table = patch_values(0 if position is None else position, rules)
+    if position is not None:
+        table = table.sort_values("points_per_step", ascending=False, kind="stable")
+    shapes = [cells_of(shape) for shape in table["shape"]]
+    lying = [s if np.less_equal(*extent(s)) else [(c, r) for r, c in s] for s in shapes]
+    height, width = np.max([np.max(cells, axis=0) + 1 for cells in lying], axis=0)
+    across, pitch = 9 if len(table) <= 36 else 11, (max(width, 5) + 1.6, height + 3.6)
+    canvas = Canvas(ax)
+    for i, (cells, patch) in enumerate(zip(lying, table.itertuples(), strict=True)):
+        x, y = (i % across + 0.5) * pitch[0], -(i // across) * pitch[1]
+        canvas.shape(cells, x - (max(c for _, c in cells) + 1) / 2, y, cloth(patch.Index))
+        heading = f"{patch.Index}" + ("" if position is None else f": {patch.points_per_step:.1f}")
+        place = {"ha": "center", "va": "top", "size": 9}
+        canvas.ax.text(x, y - 0.3, heading.replace("-", "−"), weight="bold", **place)
+        canvas.ax.text(x, y - 1.5, f"{patch.buttons}·{patch.time}·{patch.income}", c=GREY, **place)
+    bottom = -((len(table) - 1) // across) * pitch[1] - 4.4
+    key = "number" if position is None else "number: points per step"
+    canvas.ax.text(0, bottom, f"Under each patch: {key}; price·time·income", size=9, c=GREY)
+    canvas.show(across * pitch[0], bottom, height)
+    if position is None:
+        title = (
+            f"The {len(table)} patches have {table['area'].sum()} squares; a quilt has {SQUARES}"
+        )
+        table = table.drop(columns="points_per_step")
+    else:
+        best, good = table["points_per_step"].iloc[0], (table["points_per_step"] > 1).sum()
+        title = (
+            f"At step {position}, patch {table.index[0]} is the best buy at {best:.1f} points a "
+            f"step, and {good} of {len(table)} beat advancing"
+        )
+    return theme.finish(ax, title, table.reset_index())
+
+
+@theme.plot(4.6, 4.6)
+def plot_packing(packing: Packing, ax: Axes | None = None) -> Axes:
+    """A packed quilt, with each patch's number. Grey squares were covered from the start."""
+    checks.instance("packing", packing, Packing, "a Packing, as pack() returns")
+    canvas = Canvas(ax)
+    canvas.board(0, 0, packing.quilt)
+    for piece, squares in packing.placements:
+        canvas.shape(cells_at(squares), 0, 0, cloth(piece))
+        if piece != LEATHER:
+            row, column = middle(cells_at(squares))
+            canvas.ax.text(column + 0.5, row + 0.5, piece, ha="center", va="center")
+    canvas.show(SIDE, 0, SIDE)
+    free = SQUARES - len(packing.quilt)
+    title = (
+        f"{packing.placed} of {len(packing.order)} pieces cover {packing.area} of {free} squares"
+    )
+    rows = [(piece, named(squares)) for piece, squares in packing.placements]
+    return theme.finish(ax, title, pd.DataFrame(rows, columns=["piece", "squares"]))
+
+
+def _gallery(ax: Any, quilt: Sequence[int], boards: list[tuple[str, list[Any], Any]]) -> None:
+    """Small quilts, each with a caption, faint squares, and one placement in a colour."""
+    canvas = Canvas(ax)
+    for i, (caption, faint, (squares, fill)) in enumerate(boards):
+        x, y = i % ACROSS * BOARD_PITCH[0], -(i // ACROSS) * BOARD_PITCH[1]
+        canvas.board(x, y, quilt)
+        canvas.shape(cells_at(faint), x, y, PALE)
+        canvas.shape(cells_at(squares), x, y, fill)
+        ax.text(x + SIDE / 2, y - 0.5, theme.literal(caption), ha="center", va="top", size=8.5)
+    canvas.show(ACROSS * BOARD_PITCH[0] - 1.2, -BOARD_PITCH[1] - 3, SIDE)
+
+
+def _cost(evaluation: str, cost: float) -> str:
+    name = "regret" if evaluation == "regret" else "cost"
+    return f"{name} {cost:.4g}".replace("-", "−") if np.isfinite(cost) else "not shortlisted"
+
+
+@theme.plot(9, 4.4)
+def plot_candidates(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The table from `candidates` on boards: the chosen one first, the next best, and the worst."""
+    checks.instance("table", table, pd.DataFrame, "the table that candidates() returns")
+    if not {"order", "quilt", "policy", "evaluation"} <= table.attrs.keys() or "cost" not in table:
+        raise ValueError("table must be the table that candidates() returns, with its attrs")
+    piece, policy = table.attrs["order"][0], table.attrs["policy"]
+    evaluation = table.attrs["evaluation"]
+    shown = table if len(table) <= SHOWN else pd.concat([table.head(SHOWN - 1), table.tail(1)])
+    boards: list[Any] = [
+        (f"{_cost(evaluation, cost)}\n{_rank(i, len(table))}", [], (squares, BLUE if i else ORANGE))
+        for i, squares, cost in shown[["squares", "cost"]].itertuples()
+    ]
+    _gallery(ax, table.attrs["quilt"], boards or [("", [], ((), BLUE))])
+    name = "the 1×1 patch" if piece == LEATHER else f"patch {piece}"
+    title = f"There is no room for {name}"
+    if len(table):
+        title = (
+            f"“{policy}” proposes {_count(len(table))} for {name}, and "
+            f"“{evaluation}” takes {named(table['squares'].iloc[0])}"
+        )
+    data = table.assign(squares=table["squares"].map(named))
+    return theme.finish(ax, title, data)
+
+
+def _count(count: int) -> str:
+    return f"{count} candidate{'s' * (count != 1)}"
+
+
+def _rank(index: int, count: int) -> str:
+    return "chosen" if index == 0 else f"{index + 1} of {count}"
+
+
+@theme.plot(9, 4.4)
+def plot_policies(
+    order: Sequence[int],
+    quilt: Any = (),
+    every_orientation: bool = False,
+    rules: Rules | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Where each policy's candidates for the first piece of `order` lie, and regret's choice."""
+    ending = EVERY if checks.flag("every_orientation", every_orientation) else ""
+    order = checks.items("order", order, 1, MAX_ORDER)
+    names = [p + ending * (p != "all") for p in POLICIES if not p.endswith(EVERY)]
+    tables = {name: candidates(order, name, quilt=quilt, rules=rules) for name in names}
+    if tables["all"].empty:
+        raise ValueError(f"piece {order[0]}, the first of order, does not fit on the quilt")
+    boards, rows = [], []
+    for name, table in tables.items():
+        squares, regret = table.iloc[0]
+        caption = f"{name.removesuffix(EVERY)}\nregret {regret:.0f}, best of {len(table)}"
+        boards.append((caption, sorted(set().union(*table["squares"])), (squares, ORANGE)))
+        rows.append((name, len(table), named(squares), regret))
+    _gallery(ax, tables["all"].attrs["quilt"], boards)
+    data = pd.DataFrame(rows, columns=["policy", "candidates", "squares", "regret"])
+    least = data["regret"].min()
+    title = (
+        f"The least regret is {least:.0f}, and {(data['regret'] == least).sum()} of these "
+        f"{len(data)} policies{', run in every orientation,' * bool(ending)} offer it"
+    )
+    return theme.finish(ax, title, data, parameters={"order": order})
