@@ -1,0 +1,162 @@
+"""Perudo beside PokerKit and OpenSpiel, and the strength of its agents."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+import gamelab
+from gamelab import perudo
+from gamelab.core.chance import below, draw_dice, random_bits, stream
+from gamelab.core.compiled import Array, Record, kernel
+from gamelab.core.intervals import wilson
+from gamelab.core.rules import packed
+from gamelab.perudo import rules as kernels
+
+from . import measure
+from .measure import Row
+
+SEED = 20_260_607
+"""No agent was tuned on it."""
+GAMES = 10_000
+
+
+def _icm_rows() -> Iterator[Row]:
+    from pokerkit import calculate_icm
+
+    dice, payouts = [5, 4, 3, 3, 2, 1], [50.0, 25.0, 12.0, 7.0, 4.0, 2.0]
+
+    def ours() -> int:
+        return len([perudo.icm(dice, payouts) for _ in range(1000)])
+
+    def peer() -> int:
+        return len([calculate_icm(payouts, dice) for _ in range(20)])
+
+    yield measure.race("Perudo: `icm`, six players, any payouts", ours, "PokerKit", peer, 50)
+
+
+@kernel
+def _first_rounds(rules: Record, states: Array, dice: Array, codes: Array, rng: Record) -> int:
+    """Play one random round on each blank state."""
+    for state in states:
+        state.players, key = 2, random_bits(rng)
+        kernels.start(rules, state)
+        while state.round == 0:
+            if state.to_move < 0:
+                draw_dice(key, state, dice)
+                kernels.roll(rules, state, dice)
+            else:
+                kernels.apply(rules, state, codes[below(rng, kernels.moves(rules, state, codes))])
+    return len(states)
+
+
+def _round_rows() -> Iterator[Row]:
+    import pyspiel
+
+    game, seeds = pyspiel.load_game("liars_dice(players=2,numdice=5)"), itertools.count()
+    bots = [pyspiel.make_uniform_random_bot(player, player) for player in (0, 1)]
+    rules, rng = perudo.Rules(), stream(1)
+    states = np.zeros(100, kernels.STATE)
+    dice, codes = np.zeros(5, np.int64), np.zeros(perudo.Game.engine.max_moves, np.int64)
+
+    def first_rounds() -> int:
+        states.view(np.uint8).fill(0)
+        return _first_rounds(packed(rules), states, dice, codes, rng)
+
+    def whole_games() -> int:
+        rows = gamelab.simulate(rules, ["random"] * 2, 50_000, next(seeds), jobs=1).games
+        return int(rows["dudos"].sum() + rows["calzas"].sum())
+
+    def peer() -> int:
+        for _ in range(1000):
+            pyspiel.evaluate_bots(game.new_initial_state(), bots, next(seeds))
+        return 1000
+
+    for work, ours in [
+        ("random rounds, two players of five dice", first_rounds),
+        ("rounds of whole random duels, through `simulate`", whole_games),
+    ]:
+        yield measure.race(f"Perudo: {work}", ours, "OpenSpiel's `liars_dice`", peer, 10)
+
+
+def _redraw_rows() -> Iterator[Row]:
+    for explore in (
+        perudo.explore_icm,
+        perudo.explore_bid_odds,
+        perudo.explore_calls,
+        perudo.explore_advice,
+        perudo.explore_endgame,
+    ):
+        explorer, times = explore(), []
+        for _ in range(3):
+            began = time.process_time()
+            explorer.set()
+            times.append(1000 * (time.process_time() - began))
+        work = f"Perudo: a redraw of `{explore.__name__}`"
+        yield Row(work, f"{min(times):.0f} ms", "about 300 ms", min(times) < 400)
+
+
+def speed() -> Iterator[Row]:
+    """ICM, random rounds and the explorers."""
+    yield from _icm_rows()
+    yield from _round_rows()
+    yield from _redraw_rows()
+
+
+def regular(view: Any, moves: Sequence[Any], rng: np.random.Generator) -> Any:
+    """A stand-in for a practised person, who fits none of the tempers that `expert` knows.
+
+    It credits each bidder of a face with a die of it, sometimes opens on a bluff, and wavers.
+    """
+    raises = {move.face: move for move in reversed(moves) if isinstance(move, perudo.Bid)}
+    if not raises:
+        return moves[0]
+    hand, bids, total, wild = view.hand, view.bids, sum(view.dice), not view.palifico
+    if not bids:
+        best = max(range(2, 7), key=lambda face: hand.count(face) + rng.random())
+        face = int(rng.integers(2, 7)) if rng.random() < 0.3 else best
+        return perudo.Bid(max(1, round(total / (3 if wild else 6)) - 1), face)
+
+    def chance(bid: Any) -> float:
+        heard = len({seat for seat, said in bids if said.face == bid.face} - {view.seat})
+        quantities = bid.quantity, max(bid.quantity - heard, 1)
+        odds = [perudo.bid_odds(hand, total - len(hand), q, bid.face, wild) for q in quantities]
+        return 0.4 * odds[0].at_least + 0.6 * odds[1].at_least
+
+    safest = max(raises.values(), key=lambda bid: chance(bid) + 0.25 * rng.random())
+    return "dudo" if 1 - chance(bids[-1][1]) > max(chance(safest), 0.4) else safest
+
+
+def _wins(agent: str, rival: str, players: int) -> int:
+    run = gamelab.simulate(perudo.Rules(), [agent] + [rival] * (players - 1), GAMES, SEED)
+    return round(run.summary()["win"][0] * GAMES)
+
+
+def _solver_rows() -> Iterator[Row]:
+    for dice, most in [((1, 1), 0.001), ((2, 2), 0.01)]:
+        began = time.process_time()
+        found = perudo.solve_endgame(dice).exploitability
+        result = f"**{found:.5f}**, in {time.process_time() - began:.1f} s"
+        work = f"Perudo: exploitability of the endgame with dice {dice}"
+        yield Row(work, result, f"under {most}", found < most)
+
+
+def strength() -> Iterator[Row]:
+    """`expert` against each agent and against a stranger, and the endgame solver."""
+    rules = perudo.Rules()
+    for players, target in [(2, 0.7), (4, 0.4)]:
+        work = f"Perudo: `expert` against {players - 1}"
+        agents = ["expert"] + ["idm"] * (players - 1)
+        yield measure.strength(f"{work} `idm`", rules, agents, GAMES, SEED, target)
+        for rival in ("naive", "random"):
+            ours, bar = (_wins(agent, rival, players) for agent in ("expert", "idm"))
+            result = f"**{wilson(ours, GAMES):.2%}**, {GAMES:,} games"
+            yield Row(f"{work} `{rival}`", result, f"`idm`'s {bar / GAMES:.2%}", ours >= bar)
+        strangers = ["expert", *[regular] * (players - 1)]
+        work += " of a bluffing Python agent that it has no model of"
+        yield measure.strength(work, rules, strangers, 2000 // players, SEED)
+    yield from _solver_rows()

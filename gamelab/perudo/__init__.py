@@ -1,0 +1,6 @@
+"""Perudo: bidding on hidden dice, and whether dice are worth what poker chips are."""
+
+import lazy_loader
+
+# The public names are in __init__.pyi. Each is imported when first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

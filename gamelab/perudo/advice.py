@@ -1,0 +1,106 @@
+"""An advisor for a real game."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gamelab.core import checks
+from gamelab.core.compiled import new_record
+from gamelab.core.errors import TuningWarning
+from gamelab.core.moves import codebook
+
+from .analysis import checked_payouts, checked_seat, value_after
+from .chips import TABLES, caveat_for, chips_for
+from .expert import MEMORY, weigh_moves
+from .game import Game, add_bids, live_seat, seat_table
+from .notation import parse_bid, parse_bids
+from .rules import Bid, Call, Rules
+
+
+def _opener(counts: tuple[int, ...], bidder: Any, bids: int) -> int:
+    """Who made the first of so many bids, of which `bidder` made the last."""
+    live = np.flatnonzero(counts).tolist()
+    last = live[-1] if bidder is None else live_seat("bidder", bidder, counts)
+    if last == 0 or (bidder is not None and not bids):
+        raise ValueError(f"bidder must be another player, who made the bid, not {bidder}")
+    return live[(live.index(last) + 1 - bids) % len(live)]
+
+
+def advise(
+    hand: Any,
+    dice: Any,
+    bid: Any = None,
+    earlier: Any = None,
+    *,
+    palifico: bool = False,
+    payouts: Any = None,
+    bidder: int | None = None,
+    tables: str = "icm",
+    rules: Rules | None = None,
+) -> pd.DataFrame:
+    """Every legal `move`, best first: its `chance` to be right, to be `called`, and its `value`.
+
+    `dice` counts your own first, then clockwise. `bid` is the standing bid, or None if you open;
+    the player before you made it, unless `bidder` is another place in `dice`. Unseen dice are
+    fair, unless you give the round's `earlier` bids: then all bids are read as `expert` reads them.
+    Tables are valued by "icm", or as games are really "played".
+
+    >>> advice = advise("1 4 4 2 6", [5, 5, 5], "nine 4s")
+    >>> print(advice["move"][0], advice["chance"][0].round(3))
+    dudo 0.923
+    """
+    rules = Game._checked(rules)
+    hand, counts = checked_seat(hand, dice, rules.dice)
+    payouts = checked_payouts(payouts, len(counts))
+    chips = chips_for(checks.choice("tables", tables, TABLES))
+    if caveat := caveat_for(tables, rules):
+        warnings.warn(f"the advice {caveat}", TuningWarning, stacklevel=2)
+    bids = [] if earlier is None else parse_bids(earlier, "earlier")
+    if bid is None and bids:
+        raise ValueError("bid must be the standing bid, since earlier has bids, not None")
+    bids += [] if bid is None else [parse_bid(bid)]
+
+    state = seat_table(rules, counts, [hand], _opener(counts, bidder, len(bids)), palifico)
+    add_bids(rules, state, bids, opening=earlier is not None)
+    if state["speaker"] != 0 and rules.calza != "any":
+        raise ValueError(f"bidder must be the player before you, since calza is {rules.calza!r}")
+    state["to_move"] = state["speaker"] = 0
+
+    stacks = chips[np.count_nonzero(counts), : rules.dice + 1]
+    memory = new_record(MEMORY, present=value_after(counts, payouts, stacks, 0, 0))
+    for seat in range(len(counts)):
+        memory["lost"][seat] = value_after(counts, payouts, stacks, seat, -1)
+        memory["won"][seat] = value_after(counts, payouts, stacks, seat, 1)
+    book = codebook(rules)
+    codes = np.array(book.legal(state))
+    values = np.zeros(len(codes))
+    weigh_moves(book.record, state, codes, values, earlier is not None, memory)
+
+    moves = pd.Series([book[code] for code in codes.tolist()], dtype=object)
+    columns = {
+        "move": moves,
+        "chance": np.where(
+            [move == Call("pass") for move in moves], np.nan, memory["chance"][codes]
+        ),
+        "called": [memory["calls"][move] if isinstance(move, Bid) else np.nan for move in moves],
+        "value": values,
+    }
+    table = pd.DataFrame(columns).sort_values("value", ascending=False, kind="stable")
+    table[["chance", "called"]] = table[["chance", "called"]].clip(0, 1)
+    table.attrs = {
+        "hand": hand,
+        "dice": counts,
+        "bids": [str(each) for each in bids],
+        "read": earlier is not None,
+        "palifico": palifico,
+        "payouts": payouts,
+        "bidder": bidder,
+        "tables": tables,
+        "rules": repr(rules),
+        "present": float(memory["present"]),
+    }
+    return table.reset_index(drop=True)

@@ -1,0 +1,127 @@
+"""The table as one seat sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from gamelab.ui import svg
+from gamelab.ui.colours import SKY, YELLOW
+
+from .game import Round, View
+from .odds import counting
+from .rules import FACES, PACO, Bid, Call
+
+WIDTH, MARGIN = 740, 14
+TOP, ROW, DIE = 62, 36, 26
+HAND_X, BIDS_X, SHOWN_X = 96, 256, 500
+CELL_HEIGHT, MAX_CELL_WIDTH = 27, 44
+SHOWN_BIDS = 3
+
+
+def _die(x: float, y: float, face: int, fill: str = "white", size: float = DIE) -> str:
+    return svg.die(x, y, size, "★" if face == PACO else face, fill)
+
+
+def _hidden_die(x: float, y: float) -> str:
+    cover = svg.rect(x, y, DIE, DIE, rx=DIE / 6, css="panel rule")
+    return cover + svg.text(x + DIE / 2, y + DIE / 2, "?", css="muted")
+
+
+def _seat(view: View, seat: int) -> list[str]:
+    """A seat's name, its dice and its latest bids."""
+    y, count = TOP + seat * ROW, view.dice[seat]
+    middle, weight = y + DIE / 2, "bold" if seat == view.to_move else None
+    shapes = [svg.text(MARGIN + 16, middle, f"Seat {seat}", anchor="start", font_weight=weight)]
+    if seat == view.to_move:
+        shapes.append(svg.text(MARGIN + 5, middle, "▸", 16))
+    if not count:
+        shapes.append(svg.text(HAND_X, middle, "out", anchor="start", css="muted"))
+    hand = view.hand if seat == view.seat else ()
+    for index in range(count):
+        x = HAND_X + index * (DIE + 4)
+        shapes.append(_die(x, y, hand[index]) if hand else _hidden_die(x, y))
+    said = [bid for bidder, bid in view.bids if bidder == seat][-SHOWN_BIDS:]
+    for index, bid in enumerate(said):
+        style = {"font_weight": "bold"} if bid == view.bid else {"css": "muted"}
+        shapes.append(svg.text(BIDS_X + 74 * index, middle, bid, 14, "start", **style))
+    return shapes
+
+
+def _last_call(last: Round) -> list[str]:
+    """The hands that were shown, with the dice that counted in colour."""
+    bidder, bid = last.bids[-1]
+    verdict = f"{last.call} by seat {last.caller} was {'right' if last.right else 'wrong'}"
+    counted = f"seat {bidder} bid {bid}; there {'was' if last.found == 1 else 'were'} {last.found}"
+    shapes = [
+        svg.rect(
+            SHOWN_X - 14,
+            8,
+            WIDTH - SHOWN_X + 6,
+            TOP + ROW * len(last.hands) - 10,
+            rx=8,
+            fill="none",
+            css="rule",
+        ),
+        svg.text(SHOWN_X, 24, f"Last round: {verdict}", 12, "start"),
+        svg.text(SHOWN_X, 43, counted, 12, "start", css="muted"),
+    ]
+    for seat, hand in enumerate(last.hands):
+        for index, face in enumerate(hand):
+            fill = YELLOW if counting((face,), bid.face, not last.palifico) else "white"
+            shapes.append(_die(SHOWN_X + index * (DIE + 4), TOP + seat * ROW, face, fill))
+    return shapes
+
+
+def _button(move: Bid | Call, label: object, box: tuple[float, ...], best: Any) -> str:
+    x, y, width, height = box
+    face = svg.rect(*box, rx=5, css="panel mark hinted" if move == best else "panel mark")
+    return svg.button(
+        str(move), str(move), face, svg.text(x + width / 2, y + height / 2, label, 13)
+    )
+
+
+def _choices(
+    view: View, moves: Sequence[Bid | Call], best: Any, y: float
+) -> tuple[list[str], float]:
+    """The calls in a row, then the bids by face and quantity; and where they end."""
+    calls = [move for move in moves if isinstance(move, Call)]
+    shapes = [
+        _button(call, call, (MARGIN + 100 * index, y, 90, 30), best)
+        for index, call in enumerate(calls)
+    ]
+    y += 40 if calls else 0
+    bids = [move for move in moves if isinstance(move, Bid)]
+    first = min((bid.quantity for bid in bids), default=0)
+    left = MARGIN + DIE + 8
+    width = min((WIDTH - left - MARGIN) / (sum(view.dice) - first + 1), MAX_CELL_WIDTH)
+    for face in (*range(2, FACES + 1), PACO):
+        if row := [bid for bid in bids if bid.face == face]:
+            shapes.append(_die(MARGIN, y, face, SKY, CELL_HEIGHT - 4))
+            for bid in row:
+                box = left + (bid.quantity - first) * width, y, width - 3, CELL_HEIGHT - 4
+                shapes.append(_button(bid, bid.quantity, box, best))
+            y += CELL_HEIGHT
+    return shapes, y
+
+
+def draw(view: View, moves: Sequence[Bid | Call] = (), hint: Any = None) -> svg.Drawing:
+    """The seats, the bids and the last call, with a button for each of `moves`."""
+    over = view.to_move is None
+    heading = "Game over" if over else f"Round {view.round + 1}: {sum(view.dice)} dice in play"
+    note = (
+        "palifico: ★ is not wild, and the face is fixed"
+        if view.palifico
+        else "★ is the paco, and wild"
+    )
+    shapes = [
+        svg.text(MARGIN, 24, heading, 15, "start", font_weight="bold"),
+        svg.text(MARGIN, 43, "" if over else note, 12, "start", css="muted"),
+    ]
+    for seat in range(view.players):
+        shapes += _seat(view, seat)
+    if view.round:
+        shapes += _last_call(view.past_rounds[-1])
+    best = None if hint is None else hint["move"].iloc[0]
+    buttons, bottom = _choices(view, moves, best, TOP + ROW * view.players + 8)
+    return svg.Drawing(WIDTH, bottom + (6 if moves else 0), shapes + buttons, "A table of Perudo")

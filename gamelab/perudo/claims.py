@@ -1,0 +1,115 @@
+"""The article's claims, checked."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from gamelab.core.claims import UNDECIDED, Finding, claims_table, verdict
+from gamelab.core.intervals import LEVEL, Interval, student, wilson
+from gamelab.core.simulation import simulate
+
+from .analysis import bid_odds
+from .elo_experiments import ARTICLE_GAMES, elo_experiment, games_needed
+from .endgames import solve_endgame
+from .experiments import call_accuracy, fit_chips, matchups
+from .rules import MAX_DICE, MAX_HAND, Rules
+
+SEED = 2015
+# The article's figures.
+MEAN_RATING, DEVIATION, GOOD = 1586, 52.2958, 1600
+T_INTERVAL = (1549, 1597)
+DUDOS, CALZAS = (35, 65), (1, 4)
+
+
+def _calls() -> dict[str, Finding]:
+    # A bid is most likely exact when it needs none of the unseen dice.
+    unseen = max(
+        others for others in range(1, MAX_DICE) if bid_odds([1], others, 1, 1).exactly >= 0.5
+    )
+    with_wild = bid_odds([2], 2, 1, 2).exactly
+    run = simulate(Rules(), ["idm", "naive", "naive"], 4000, SEED)
+    accuracy = call_accuracy(run).set_index(["agent", "call"])
+    made, missed = (accuracy.loc[(agent, "calza"), "calls"] for agent in ("idm", "naive"))
+    duel, table = (
+        Interval(*row)
+        for row in matchups([("idm", "naive")], (2, 4), 20_000, SEED).to_numpy()[:, -3:]
+    )
+    better = duel.low > 1 / 2, table.low > 1 / 4
+    dudos, calzas = wilson(*DUDOS), wilson(*CALZAS)
+    return {
+        "never_calza": Finding(
+            f"with up to {unseen} dice unseen, so up to {unseen + MAX_HAND} in play, for pacos or "
+            f"in palifico; with pacos wild, 2 unseen dice already make it {with_wild:.0%} at most",
+            verdict(unseen == 1, partly=with_wild < 0.5),
+        ),
+        "idm_calza": Finding(
+            f"{21 * made / len(run):.1f} calzas in 21 games against two naive players, "
+            f"who call {missed}",
+            verdict(made > missed),
+        ),
+        "idm_better": Finding(
+            f"idm wins {duel:.1%} of duels against naive, and {table:.1%} at a table with three",
+            verdict(all(better), partly=any(better)),
+        ),
+        "dudos": Finding(
+            f"{dudos:.0%}", verdict(dudos.low > 0.5) if not dudos.holds(0.5) else UNDECIDED
+        ),
+        "calzas": Finding(
+            f"{calzas:.0%}", UNDECIDED if calzas.holds(dudos.value) else verdict(calzas < dudos)
+        ),
+    }
+
+
+def _values() -> dict[str, Finding]:
+    fits = [fit_chips(players, "idm", 20_000, SEED) for players in (2, 4)]
+    duel, table = (Interval(*fit[["chips", "low", "high"]].iloc[-1]) for fit in fits)
+    alike = duel.holds(MAX_HAND), table.holds(MAX_HAND)
+    helped, plain = (
+        (1 + solve_endgame((1, 2), Rules(calza="off", palifico=on), on).value) / 2
+        for on in (True, False)
+    )
+    return {
+        "chips": Finding(
+            f"among idm players, 5 dice are {duel:.1f} times 1 die in a duel, and {table:.1f} "
+            "times at a table of four",
+            verdict(all(alike), partly=any(alike)),
+        ),
+        "palifico": Finding(
+            f"in a duel with best play and no calza, one die beats two in {helped:.1%} of games "
+            f"with palifico, and in {plain:.1%} without",
+            verdict(helped > plain),
+        ),
+    }
+
+
+def _ratings() -> dict[str, Finding]:
+    redone = student(MEAN_RATING, DEVIATION / ARTICLE_GAMES**0.5, ARTICLE_GAMES)
+    experiment = elo_experiment(seed=SEED)
+    covers = experiment["covers"][experiment["game"] == ARTICLE_GAMES]
+    coverage = wilson(covers.sum(), len(covers))
+    needed = games_needed(experiment, GOOD - MEAN_RATING)
+    return {
+        "interval": Finding(
+            f"its mean and deviation give {redone.low:.1f} to {redone.high:.1f}",
+            verdict((round(redone.low), round(redone.high)) == T_INTERVAL),
+        ),
+        "not_good": Finding(
+            f"{GOOD} lies {'inside' if redone.holds(GOOD) else 'outside'} that interval",
+            verdict(not redone.holds(GOOD)),
+        ),
+        "independent": Finding(
+            f"such an interval holds the true rating in {coverage:.0%} of {len(covers)} repeats",
+            verdict(coverage.high >= LEVEL),
+        ),
+        "too_few": Finding(
+            f"telling {MEAN_RATING} from {GOOD} takes about {round(needed, -2):,} games",
+            verdict(needed > ARTICLE_GAMES),
+        ),
+    }
+
+
+def claims() -> pd.DataFrame:
+    """Each claim of "Perudo AI, alpha version": the article's figure, ours, and a verdict."""
+    table = claims_table("perudo", _calls() | _values() | _ratings())
+    table.attrs = {"seed": SEED}
+    return table

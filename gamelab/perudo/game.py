@@ -1,0 +1,345 @@
+"""Perudo under the game contract."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from gamelab.core import checks
+from gamelab.core.agents import Agent, built_in
+from gamelab.core.compiled import Array, Record
+from gamelab.core.engine import Engine
+from gamelab.core.game import BaseGame
+from gamelab.core.rules import packed
+from gamelab.core.view import BaseView
+
+from . import rules as kernels
+from .agents import RECIPES
+from .notation import PACO_WORDS, parse_bid, parse_bids, parse_counts, parse_hand, parse_move
+from .rules import (
+    CALLS,
+    FACES,
+    FIRST_BID,
+    KEPT_ROUNDS,
+    MAX_BIDS,
+    MAX_DICE,
+    MAX_HAND,
+    MAX_PLAYERS,
+    PACO,
+    STATE,
+    TALLIES,
+    Bid,
+    Call,
+    Rules,
+    decode,
+    encode,
+)
+
+
+class Round(NamedTuple):
+    """A finished round: the `hands` that were shown, the `bids` with their seats, and the call.
+
+    `found` dice counted for the last bid.
+    """
+
+    hands: tuple[tuple[int, ...], ...]
+    bids: tuple[tuple[int, Bid], ...]
+    palifico: bool
+    caller: int
+    call: str
+    found: int
+
+    @property
+    def right(self) -> bool:
+        """Whether the call was right."""
+        quantity = self.bids[-1][1].quantity
+        return self.found < quantity if self.call == "dudo" else self.found == quantity
+
+
+def current_round(state: Record) -> Record:
+    """The round in play, which Python can write to."""
+    return state["rounds"][state["round"] % KEPT_ROUNDS]
+
+
+def _hand(record: Record, seat: int) -> tuple[int, ...]:
+    return tuple(np.repeat(np.arange(FACES + 1), record["held"][seat]).tolist())
+
+
+def _bids(record: Record) -> tuple[tuple[int, Any], ...]:
+    seats = np.flatnonzero(record["dice"]).tolist()
+    first = seats.index(record["opener"])
+    codes = record["bids"][: record["bid_count"]].tolist()
+    return tuple((seats[(first + i) % len(seats)], decode(code)) for i, code in enumerate(codes))
+
+
+class View(BaseView):
+    """A seat's own dice, and what is public."""
+
+    __slots__ = ()
+
+    @property
+    def hand(self) -> tuple[int, ...]:
+        """This seat's dice in rising order, 1 being a paco; none before it has rolled."""
+        return () if self.seat is None else _hand(current_round(self._state), self.seat)
+
+    @property
+    def dice(self) -> tuple[int, ...]:
+        """How many dice each seat has."""
+        return tuple(current_round(self._state)["dice"][: self.players].tolist())
+
+    @property
+    def bids(self) -> tuple[tuple[int, Bid], ...]:
+        """The bids of this round, each with the seat that made it."""
+        return _bids(current_round(self._state))
+
+    @property
+    def bid(self) -> Bid | None:
+        """The standing bid; None before the opening."""
+        bids = self.bids
+        return bids[-1][1] if bids else None
+
+    @property
+    def palifico(self) -> bool:
+        """Whether this is a palifico round: pacos are not wild, and the face cannot change."""
+        return bool(current_round(self._state)["palifico"])
+
+    @property
+    def had_palifico(self) -> tuple[bool, ...]:
+        """Which seats have been down to one die."""
+        return tuple(map(bool, self._state["had_palifico"][: self.players]))
+
+    @property
+    def round(self) -> int:
+        """The number of finished rounds."""
+        return int(self._state["round"])
+
+    @property
+    def past_rounds(self) -> tuple[Round, ...]:
+        """The last 15 finished rounds, oldest first."""
+        numbers = range(max(self.round - KEPT_ROUNDS + 1, 0), self.round)
+        return tuple(
+            Round(
+                tuple(_hand(past, seat) for seat in range(self.players)),
+                _bids(past),
+                bool(past["palifico"]),
+                int(past["caller"]),
+                CALLS[past["call"]],
+                int(past["found"]),
+            )
+            for past in self._state["rounds"][[number % KEPT_ROUNDS for number in numbers]]
+        )
+
+
+def objection(rules: Rules, now: Record, bid: Bid) -> str | None:
+    """Why a bid cannot be made in a round, and the lowest ones that can; None if it is legal."""
+    quantity, face = kernels.standing_bid(now)
+    floors = {
+        new_face: kernels.lowest(packed(rules), now, quantity, face, new_face)
+        for new_face in (*range(2, FACES + 1), PACO)
+    }
+    if floors[bid.face] <= bid.quantity <= now["total"]:
+        return None
+    if bid.quantity > now["total"]:
+        why = f"only {now['total']} dice are in play"
+    elif not quantity:
+        why = "no one opens on pacos"
+    elif now["palifico"] and bid.face != face:
+        why = "the face cannot change in palifico"
+    elif PACO != bid.face < face and not rules.lower_face:
+        why = f"the face cannot go down from {Bid(quantity, face)}"
+    else:
+        why = f"it does not top {Bid(quantity, face)}"
+    legal = [str(Bid(floor, face)) for face, floor in floors.items() if floor <= now["total"]]
+    instead = f"the lowest legal bids are {', '.join(legal)}" if legal else "no raise is left"
+    return f"{bid} is not a legal bid: {why}; {instead}"
+
+
+def _explain(view: View, move: Any) -> str | None:
+    now = current_round(view._state)
+    if not kernels.in_turn(now, view.seat):
+        return f"seat {view.seat} is asked out of turn, and may only call calza or pass"
+    if isinstance(move, Bid):
+        return objection(view.rules, now, parse_bid(move))
+    if not (isinstance(move, Call) and isinstance(move.action, str) and move.action in CALLS):
+        return None
+    if view.bid is None:
+        return f"there is no bid to {move} yet: open the round with one, such as 1x2"
+    if move.action == "pass":
+        return "only a seat that is asked out of turn may pass: call or raise"
+    return "calza is off" + ("" if view.rules.calza == "off" else " once two players remain")
+
+
+def _features(view: View) -> Array:
+    """Own dice, each seat's dice, palifico, and who made each bid; seats count from the viewer."""
+    seat, dice = view.seat or 0, np.zeros(MAX_PLAYERS)
+    dice[: view.players] = np.roll(view.dice, -seat)
+    bidders = np.zeros(MAX_BIDS)
+    for bidder, bid in view.bids:
+        bidders[encode(bid) - FIRST_BID] = 1 + (bidder - seat) % view.players
+    hand = np.bincount(view.hand, minlength=FACES + 1)[1:] if view.hand else np.zeros(FACES)
+    return np.concatenate([hand, dice, [view.palifico], bidders]).astype(np.float32)
+
+
+def seat_table(
+    rules: Rules, counts: Sequence[int], hands: Sequence[Any], opener: int, palifico: bool
+) -> Record:
+    """The state before a round's first bid. Hands that are None have not been rolled."""
+    state = Game._blank(len(counts), opener)
+    now = current_round(state)
+    now["dice"][: len(counts)] = counts
+    now["opener"] = state["speaker"] = opener
+    now["palifico"] = checks.flag("palifico", palifico)
+    kernels.count_dice(now)
+    if palifico and not kernels.has_palifico(packed(rules), now["alive"]):
+        raise ValueError(
+            f"palifico must be False: these rules have none for {now['alive']} players"
+        )
+    if palifico and 1 not in counts:
+        raise ValueError(
+            f"palifico must be False unless a player has one die, as in {list(counts)}"
+        )
+    for seat, hand in enumerate(hands):
+        if hand is not None:
+            now["held"][seat] = np.bincount(hand, minlength=FACES + 1)
+            state["rolled"][seat] = True
+    return state
+
+
+def add_bids(rules: Rules, state: Record, bids: Sequence[Bid], opening: bool = True) -> None:
+    """Make bids in turn, with no calza between. Unless `opening`, the first may be on pacos."""
+    now = current_round(state)
+    for bid in bids:
+        excused = not opening and bid.quantity <= now["total"] and not now["bid_count"]
+        if (why := objection(rules, now, bid)) and not excused:
+            raise ValueError(why)
+        seat = int(state["speaker"])
+        kernels.apply(packed(rules), state, encode(bid))
+        state["speaker"] = kernels.after(now, seat)
+
+
+def _checked_hands(hands: Any, counts: Sequence[int]) -> list[tuple[int, ...] | None]:
+    given = [None] * len(counts) if hands is None else hands
+    checked: list[tuple[int, ...] | None] = []
+    for seat, hand in enumerate(checks.items("hands", given, len(counts), len(counts))):
+        unknown = hand is None or (
+            not counts[seat] and isinstance(hand, str | Sequence) and not hand
+        )
+        dice = None if unknown else parse_hand(hand, MAX_HAND, f"hands[{seat}]")
+        if dice and len(dice) != counts[seat]:
+            raise ValueError(f"hands[{seat}] has {len(dice)} dice, but counts says {counts[seat]}")
+        checked.append(dice)
+    return checked
+
+
+def live_seat(name: str, seat: Any, counts: Sequence[int]) -> int:
+    """A seat that has dice."""
+    seat = checks.whole(name, seat, 0, len(counts) - 1)
+    if not counts[seat]:
+        raise ValueError(f"{name} must be a seat that has dice, not {seat}")
+    return seat
+
+
+class Game(BaseGame):
+    """A game of Perudo. It shows only what is public; `view(seat)` adds that seat's dice.
+
+    >>> game = Game(players=2, seed=1)
+    >>> game.play("three 4s")
+    >>> game.view().bid
+    Bid(quantity=3, face=4)
+    """
+
+    engine = Engine(
+        name="perudo",
+        title="Perudo",
+        rules=Rules,
+        state=STATE,
+        view=View,
+        players=range(2, MAX_PLAYERS + 1),
+        usual_players=4,
+        start=kernels.start,
+        roll=kernels.roll,
+        moves=kernels.moves,
+        apply=kernels.apply,
+        outcome=kernels.outcome,
+        counts=TALLIES,
+        decode=lambda rules, code: decode(code),
+        max_moves=FIRST_BID + MAX_BIDS,
+        agents=RECIPES,
+        actions=lambda rules, players: FIRST_BID + min(rules.dice * players, MAX_DICE) * FACES,
+        action=lambda rules, move: encode(move),
+        faces=PACO_WORDS,
+        hide=kernels.hide,
+        redraw=kernels.redraw,
+        parse=lambda view, text: parse_move(text),
+        explain=_explain,
+        features=_features,
+    )
+
+    @classmethod
+    def from_position(
+        cls,
+        counts: Sequence[int] | str,
+        hands: Sequence[Any] | None = None,
+        bids: Sequence[Any] | str = (),
+        opener: int = 0,
+        *,
+        to_move: int | None = None,
+        palifico: bool = False,
+        had_palifico: Sequence[bool] | None = None,
+        rules: Rules | None = None,
+        seed: int | None = None,
+        dice: str = "random",
+    ) -> Self:
+        """A round with `counts` dice in each seat, after the `bids` that `opener` began.
+
+        A hand that is None is rolled; with `dice="manual"` it stays due, so that `simulate` rolls
+        it anew for each game. The next player is to move, unless `to_move` names a seat that is
+        asked for calza out of turn. By default those with one die have had their palifico.
+
+        >>> game = Game.from_position([2, 3], [None, "1 4 4"], "2x4", seed=1)
+        >>> game.to_move, game.view().hand
+        (1, (1, 4, 4))
+        """
+        rules = cls._checked(rules)
+        counts = parse_counts("counts", counts, rules.dice, MAX_PLAYERS)
+        hands, bids = _checked_hands(hands, counts), parse_bids(bids, "bids")
+        opener = live_seat("opener", opener, counts)
+        state = seat_table(rules, counts, hands, opener, palifico)
+        if palifico and counts[opener] != 1:
+            raise ValueError(f"opener must have one die in palifico, but has {counts[opener]}")
+        if had_palifico is None:
+            had_palifico = [count == 1 for count in counts]
+        had_palifico = [
+            checks.flag(f"had_palifico[{seat}]", had) or counts[seat] == 1
+            for seat, had in enumerate(
+                checks.items("had_palifico", had_palifico, len(counts), len(counts))
+            )
+        ]
+        state["had_palifico"][: len(counts)] = had_palifico
+        add_bids(rules, state, bids)
+        if to_move is not None and live_seat("to_move", to_move, counts) != state["speaker"]:
+            if not bids or rules.calza != "any" or to_move == current_round(state)["bidder"]:
+                raise ValueError(f"to_move must be {state['speaker']} here, not {to_move}")
+            state["speaker"] = to_move
+        position = {
+            "counts": counts,
+            "hands": hands,
+            "bids": [str(bid) for bid in bids],
+            "opener": opener,
+            "to_move": int(state["speaker"]),
+            "palifico": palifico,
+            "had_palifico": had_palifico,
+        }
+        kernels.roll_or_speak(state)
+        return cls._at(rules, state, position, seed, dice)
+
+
+def agent(name: str, **parameters: Any) -> Agent:
+    """A built-in agent with parameters.
+
+    >>> agent("expert", mix=0)
+    expert(mix=0.0)
+    """
+    return built_in(Game.engine, name, parameters)

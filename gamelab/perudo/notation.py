@@ -1,0 +1,121 @@
+"""Bids, hands and tables as people type them."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from gamelab.core import checks
+from gamelab.core.dice import parse_dice
+
+from .rules import CALLS, FACES, MAX_BIDS, MAX_DICE, PACO, Bid, Call
+
+MAX_TEXT = 5000
+PACO_WORDS = dict.fromkeys(["p", "paco", "pacos", "ace", "aces"], PACO)
+
+_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_WORDS = f"{_SMALL} sixteen seventeen eighteen nineteen twenty".split()
+_WORDS += [f"twenty {word}" for word in _WORDS[:9]] + ["thirty"]
+QUANTITIES = {word: number for number, word in enumerate(_WORDS, 1)} | {"a": 1, "an": 1}
+FACE_WORDS = PACO_WORDS | {
+    name + ending: face
+    for face in range(1, FACES + 1)
+    for name in (str(face), _WORDS[face - 1], "⚀⚁⚂⚃⚄⚅"[face - 1])
+    for ending in ("", "s", "'s", "es")
+}
+_BID = re.compile(
+    rf"(?P<quantity>[0-9]{{1,6}}(?![0-9])|{'|'.join(QUANTITIES)})"
+    r"(?: ?[x×*] ?| times |(?: dice| die)? of | ?)"
+    r"(?P<face>[0-9]{1,6}(?:'?s)?|{})".replace("{}", "|".join(FACE_WORDS))
+)
+
+
+def _tidy(name: str, text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"{name} must be at most {MAX_TEXT:,} characters, not {len(text):,}")
+    text = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text.lower().replace("’", "'"))
+    return " ".join(text.split()).rstrip(".!")
+
+
+def parse_face(face: Any, name: str = "face") -> int:
+    """A face as a number, or by its name."""
+    if not isinstance(face, str):
+        return checks.whole(name, face, 1, FACES)
+    if _tidy(name, face) not in FACE_WORDS:
+        raise ValueError(f"{name} must be 1 to {FACES} or 'pacos', not {checks.brief(face)}")
+    return FACE_WORDS[_tidy(name, face)]
+
+
+def parse_bid(bid: Any, name: str = "bid") -> Bid:
+    """A bid as people say it, or as a pair of quantity and face.
+
+    >>> parse_bid("9x4") == parse_bid("nine 4s") == parse_bid((9, 4))
+    True
+    >>> parse_bid("4 pacos")
+    Bid(quantity=4, face=1)
+    """
+    quantity: Any
+    if isinstance(bid, str):
+        said = _BID.fullmatch(_tidy(name, bid))
+        if not said or said.string in QUANTITIES:  # "twenty one" lacks its face
+            raise ValueError(
+                f"{name} must be a quantity and a face, as in '9x4', 'nine 4s' or '4 pacos', "
+                f"not {checks.brief(bid)}"
+            )
+        quantity, face = QUANTITIES.get(said["quantity"]) or int(said["quantity"]), said["face"]
+    elif isinstance(bid, set | frozenset):
+        raise TypeError(f"{name} must be text or a pair in order, not a set")
+    else:
+        quantity, face = checks.items(name, bid, 2, 2)
+    quantity = checks.whole(f"the quantity of {name}", quantity, 1, MAX_DICE)
+    return Bid(quantity, parse_face(face, f"the face of {name}"))
+
+
+def parse_bids(bids: Any, name: str) -> list[Bid]:
+    """A list of bids, or their text with commas or semicolons between."""
+    if isinstance(bids, str):
+        bids = [part for part in re.split(r"[,;]", _tidy(name, bids)) if part.strip()]
+    elif isinstance(bids, Bid | set | frozenset):
+        raise TypeError(f"{name} must be a list of bids in order, not {checks.brief(bids)}")
+    entries = checks.items(name, bids, 0, MAX_BIDS)
+    return [parse_bid(bid, f"{name}[{index}]") for index, bid in enumerate(entries)]
+
+
+def parse_move(text: str) -> Bid | Call:
+    """A call or a bid."""
+    said = _tidy("a move", text)
+    return Call(said) if said in CALLS else parse_bid(text, "a move other than dudo, calza or pass")
+
+
+def parse_hand(hand: Any, most: int, name: str = "hand", fewest: int = 1) -> tuple[int, ...]:
+    """A player's dice, in rising order."""
+    dice = parse_dice(hand, FACES, PACO_WORDS, name)
+    if not fewest <= len(dice) <= most:
+        raise ValueError(
+            f"{name} must be {fewest} to {most} dice, but {checks.brief(hand)} is {len(dice)}"
+        )
+    return tuple(sorted(dice))
+
+
+def parse_numbers(numbers: Any, name: str, kind: type = int) -> Any:
+    """Text as a list of numbers; anything else as it is."""
+    if isinstance(numbers, set | frozenset):
+        raise TypeError(f"{name} must be text or a list, not a set, which has no order")
+    if not isinstance(numbers, str):
+        return numbers
+    words = re.findall(r"[^\s,;\[\]()]+", _tidy(name, numbers).replace("−", "-"))
+    try:
+        return [kind(word) for word in words]
+    except ValueError:
+        wanted = "whole numbers" if kind is int else "numbers"
+        raise ValueError(
+            f"{name} must be {wanted} with spaces between, not {checks.brief(numbers)}"
+        ) from None
+
+
+def parse_counts(name: str, counts: Any, most: int, seats: int) -> tuple[int, ...]:
+    """The number of dice in each seat of a table at which at least two players are left."""
+    counts = checks.wholes(name, parse_numbers(counts, name), 0, most, fewest=2, most=seats)
+    if sum(count > 0 for count in counts) < 2:
+        raise ValueError(f"{name} must leave at least 2 players with dice, not {list(counts)}")
+    return counts

@@ -1,0 +1,380 @@
+"""The rules of Perudo."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import NamedTuple
+
+import numpy as np
+
+from gamelab.core import checks
+from gamelab.core.chance import below
+from gamelab.core.compiled import Array, Record, kernel, new_record
+from gamelab.core.rules import BaseRules
+from gamelab.core.state import COUNTS, OVER, SCORE, STANDING, TURNS, ask_roll, state_type
+
+MAX_PLAYERS = 6
+MAX_HAND = 5
+MAX_DICE = MAX_PLAYERS * MAX_HAND
+FACES = 6
+PACO = 1
+MAX_BIDS = MAX_DICE * FACES
+"""The number of different bids, none of which can come twice in a round."""
+KEPT_ROUNDS = 16
+"""The state holds the round in play and the ones before it, which are public."""
+NEVER = MAX_DICE + 1
+"""The lowest quantity of a face that cannot be bid."""
+
+CALLS = ("dudo", "calza", "pass")
+DUDO, CALZA, PASS, FIRST_BID = range(4)
+CALZA_RULES = ("off", "turn", "any")
+OFF, IN_TURN, ANYONE = range(3)
+TALLIES = ("bids", "dudos", "right_dudos", "calzas", "right_calzas")
+BIDS, DUDOS, RIGHT_DUDOS, CALZAS, RIGHT_CALZAS = range(len(TALLIES))
+
+RULES = np.dtype(
+    [
+        ("dice", np.int32),
+        ("calza", np.int32),
+        ("lower_face", np.bool_),
+        ("palifico", np.bool_),
+        ("duel_calza", np.bool_),
+        ("duel_palifico", np.bool_),
+    ],
+    align=True,
+)
+ROUND = np.dtype(
+    [
+        ("total", np.int64),  # the dice in play
+        ("alive", np.int64),  # the players who have dice
+        ("opener", np.int64),
+        ("bid_count", np.int64),
+        ("bidder", np.int64),  # who made the last bid
+        ("caller", np.int64),
+        ("call", np.int8),
+        ("found", np.int8),  # the dice that counted for the last bid
+        ("palifico", np.bool_),
+        ("dice", np.int8, (MAX_PLAYERS,)),
+        ("held", np.int8, (MAX_PLAYERS, FACES + 1)),  # how many of each face a seat rolled
+        ("bids", np.uint8, (MAX_BIDS,)),
+    ],
+    align=True,
+)
+STATE = state_type(
+    [
+        ("round", np.int32),  # the number of finished rounds
+        ("speaker", np.int64),  # the seat to move, also while dice are rolled
+        ("turns", np.int32, (MAX_PLAYERS,)),
+        ("tallies", np.int32, (MAX_PLAYERS, len(TALLIES))),
+        ("payout", np.int8, (MAX_PLAYERS,)),  # of a seat that is out
+        ("rolled", np.int8, (MAX_PLAYERS,)),
+        ("had_palifico", np.int8, (MAX_PLAYERS,)),
+        ("rounds", ROUND, (KEPT_ROUNDS,)),  # a ring: round r is at r % KEPT_ROUNDS
+    ]
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class Rules(BaseRules):
+    """Perudo's switches. The defaults are the article's.
+
+    Each player starts with `dice` dice and can hold no more. `lower_face` allows a higher quantity
+    of a lower face. `calza` is open to "any" player but the bidder, to the one whose "turn" it is,
+    or "off". `duel_palifico` and `duel_calza` say whether those go on once two players remain.
+
+    >>> Rules(calza="turn").replace(lower_face=True).calza
+    'turn'
+    """
+
+    dice: int = MAX_HAND
+    lower_face: bool = False
+    calza: str = "any"
+    palifico: bool = True
+    duel_calza: bool = True
+    duel_palifico: bool = True
+
+    def __post_init__(self) -> None:
+        switches = ("lower_face", "palifico", "duel_calza", "duel_palifico")
+        self._set(
+            dice=checks.whole("dice", self.dice, 1, MAX_HAND),
+            calza=checks.choice("calza", self.calza, CALZA_RULES),
+            **{name: checks.flag(name, getattr(self, name)) for name in switches},
+        )
+
+    def _pack(self) -> Record:
+        fields = dataclasses.asdict(self) | {"calza": CALZA_RULES.index(self.calza)}
+        return new_record(RULES, **fields)
+
+
+class Bid(NamedTuple):
+    """The claim that the table holds at least `quantity` dice of `face`. Face 1 is the paco.
+
+    >>> print(Bid(9, 4), "and", Bid(4, 1))
+    9x4 and 4 pacos
+    """
+
+    quantity: int
+    face: int
+
+    def __str__(self) -> str:
+        if self.face == PACO:
+            return f"{self.quantity} {'paco' if self.quantity == 1 else 'pacos'}"
+        return f"{self.quantity}x{self.face}"
+
+
+class Call(NamedTuple):
+    """Either "dudo" (the bid is false), "calza" (it is exact) or, out of turn, "pass"."""
+
+    action: str
+
+    def __str__(self) -> str:
+        return self.action
+
+
+def encode(move: Bid | Call) -> int:
+    """A move's code."""
+    return CALLS.index(move.action) if isinstance(move, Call) else bid_code(*move)
+
+
+def decode(code: int) -> Bid | Call:
+    """The move that a code stands for."""
+    return Call(CALLS[code]) if code < FIRST_BID else Bid(*bid_of(int(code)))
+
+
+@kernel
+def bid_code(quantity: int, face: int) -> int:
+    return FIRST_BID + (quantity - 1) * FACES + face - 1
+
+
+@kernel
+def bid_of(code: int) -> tuple[int, int]:
+    """The quantity and face of a bid."""
+    return (code - FIRST_BID) // FACES + 1, (code - FIRST_BID) % FACES + 1
+
+
+@kernel
+def current(state: Record) -> Record:
+    """The round in play. After the game it holds only the winner's number of dice."""
+    return state.rounds[state.round % KEPT_ROUNDS]
+
+
+@kernel
+def standing_bid(now: Record) -> tuple[int, int]:
+    """The quantity and face of the round's last bid; zeros before the first."""
+    return bid_of(now.bids[now.bid_count - 1]) if now.bid_count else (0, 0)
+
+
+@kernel
+def after(now: Record, seat: int) -> int:
+    """The next seat that has dice."""
+    while True:
+        seat = seat + 1 if seat + 1 < MAX_PLAYERS else 0
+        if now.dice[seat]:
+            return seat
+
+
+@kernel
+def is_wild(now: Record, face: int) -> bool:
+    """Whether pacos count for a bid on this face."""
+    return face != PACO and not now.palifico
+
+
+@kernel
+def support(now: Record, seat: int, face: int) -> int:
+    """The dice of a seat that count for a face."""
+    return now.held[seat, face] + (now.held[seat, PACO] if is_wild(now, face) else 0)
+
+
+@kernel
+def lowest(rules: Record, now: Record, quantity: int, face: int, new_face: int) -> int:
+    """The lowest quantity of `new_face` that tops a bid, or that opens if `quantity` is 0."""
+    if quantity == 0:
+        return NEVER if new_face == PACO and not now.palifico else 1
+    if new_face == face:
+        return quantity + 1
+    if now.palifico:
+        return NEVER
+    if new_face == PACO:
+        return (quantity + 1) // 2
+    if face == PACO:
+        return 2 * quantity + 1
+    if new_face > face:
+        return quantity
+    return quantity + 1 if rules.lower_face else NEVER
+
+
+@kernel
+def has_calza(rules: Record, now: Record) -> bool:
+    return rules.calza != OFF and (now.alive > 2 or rules.duel_calza)
+
+
+@kernel
+def has_palifico(rules: Record, alive: int) -> bool:
+    return rules.palifico and (alive > 2 or rules.duel_palifico)
+
+
+@kernel
+def in_turn(now: Record, seat: int) -> bool:
+    """Whether a seat may bid, rather than only call calza or pass."""
+    return now.bid_count == 0 or seat == after(now, now.bidder)
+
+
+@kernel
+def roll_or_speak(state: Record) -> None:
+    """Ask for the next hand that is missing, or else let the bidding go on."""
+    now = current(state)
+    for seat in range(state.players):
+        if now.dice[seat] and not state.rolled[seat]:
+            ask_roll(state, seat, state.round, 0, now.dice[seat], FACES)
+            return
+    state.to_move = state.speaker
+
+
+@kernel
+def count_dice(now: Record) -> None:
+    now.total = now.alive = 0
+    for seat in range(MAX_PLAYERS):
+        now.total += now.dice[seat]
+        now.alive += now.dice[seat] > 0
+
+
+@kernel
+def start(rules: Record, state: Record) -> None:
+    now = current(state)
+    for seat in range(state.players):
+        now.dice[seat] = rules.dice
+    count_dice(now)
+    now.opener = state.speaker = state.first
+    roll_or_speak(state)
+
+
+@kernel
+def roll(rules: Record, state: Record, dice: Array) -> None:
+    now = current(state)
+    for face in dice:
+        now.held[state.roll_seat, face] += 1
+    state.rolled[state.roll_seat] = True
+    roll_or_speak(state)
+
+
+@kernel
+def moves(rules: Record, state: Record, codes: Array) -> int:
+    now = current(state)
+    if not in_turn(now, state.speaker):
+        codes[0], codes[1] = PASS, CALZA
+        return 2
+    count = 0
+    if now.bid_count:
+        codes[0], codes[1] = DUDO, CALZA
+        count = 2 if has_calza(rules, now) else 1
+    quantity, face = standing_bid(now)
+    for new_face in (2, 3, 4, 5, 6, PACO):
+        for new_quantity in range(lowest(rules, now, quantity, face, new_face), now.total + 1):
+            codes[count] = bid_code(new_quantity, new_face)
+            count += 1
+    return count
+
+
+@kernel
+def offer_calza(rules: Record, state: Record, last: int) -> None:
+    """Give the word to the seat after `last`; once all have passed, to the next bidder."""
+    now = current(state)
+    seat = after(now, last)
+    asked = rules.calza == ANYONE and seat != now.bidder
+    state.to_move = state.speaker = seat if asked else after(now, now.bidder)
+
+
+@kernel
+def next_round(state: Record) -> Record:
+    """Turn the ring to a round with the same dice and nothing else."""
+    past = current(state)
+    state.round += 1
+    now = current(state)
+    for index in range(now.bid_count):
+        now.bids[index] = 0
+    now.bid_count = now.bidder = now.caller = now.call = now.found = 0
+    now.palifico = False
+    for seat in range(state.players):
+        now.dice[seat], state.rolled[seat] = past.dice[seat], False
+        for face in range(1, FACES + 1):
+            now.held[seat, face] = 0
+    return now
+
+
+@kernel
+def change_dice(rules: Record, state: Record, seat: int, change: int) -> None:
+    """End the round with a die won or lost by a seat, which opens the next."""
+    now = next_round(state)
+    now.dice[seat] = min(now.dice[seat] + change, rules.dice)
+    count_dice(now)
+    if now.dice[seat] == 0:
+        state.payout[seat] = state.players - 1 - now.alive
+    elif now.dice[seat] == 1 and change < 0 and not state.had_palifico[seat]:
+        state.had_palifico[seat] = True
+        now.palifico = has_palifico(rules, now.alive)
+    now.opener = state.speaker = seat if now.dice[seat] else after(now, seat)
+    if now.alive == 1:
+        state.to_move = OVER
+    else:
+        roll_or_speak(state)
+
+
+@kernel
+def settle(rules: Record, state: Record, call: int) -> None:
+    """Lift the cups after a dudo or a calza."""
+    now, caller = current(state), state.speaker
+    quantity, face = standing_bid(now)
+    now.caller, now.call = caller, call
+    for seat in range(state.players):
+        now.found += support(now, seat, face)
+    right = now.found < quantity if call == DUDO else now.found == quantity
+    state.tallies[caller, DUDOS if call == DUDO else CALZAS] += 1
+    state.tallies[caller, RIGHT_DUDOS if call == DUDO else RIGHT_CALZAS] += right
+    seat = now.bidder if right and call == DUDO else caller
+    change_dice(rules, state, seat, 1 if right and call == CALZA else -1)
+
+
+@kernel
+def apply(rules: Record, state: Record, code: int) -> None:
+    now, seat = current(state), state.speaker
+    if code == PASS:
+        offer_calza(rules, state, seat)
+        return
+    state.turns[seat] += 1
+    if code < FIRST_BID:
+        settle(rules, state, code)
+        return
+    now.bids[now.bid_count], now.bidder = code, seat
+    now.bid_count += 1
+    state.tallies[seat, BIDS] += 1
+    offer_calza(rules, state, after(now, seat))
+
+
+@kernel
+def outcome(rules: Record, state: Record, table: Array) -> None:
+    now = current(state)
+    for seat in range(state.players):
+        # A seat that still has dice is sure of the worst place that is left.
+        score = state.players - now.alive if now.dice[seat] else state.payout[seat]
+        table[seat, SCORE] = table[seat, STANDING] = score
+        table[seat, TURNS] = state.turns[seat]
+        for tally in range(RIGHT_CALZAS + 1):
+            table[seat, COUNTS + tally] = state.tallies[seat, tally]
+
+
+@kernel
+def hide(rules: Record, state: Record, seat: int) -> None:
+    now = current(state)
+    for other in range(state.players):
+        if other != seat:
+            for face in range(1, FACES + 1):
+                now.held[other, face] = 0
+
+
+@kernel
+def redraw(rules: Record, state: Record, seat: int, rng: Record) -> None:
+    now = current(state)
+    for other in range(state.players):
+        if other != seat and state.rolled[other]:
+            for _ in range(now.dice[other]):
+                now.held[other, 1 + below(rng, FACES)] += 1

@@ -1,0 +1,153 @@
+"""Figures of the experiments."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
+
+from gamelab.ui import charts, theme
+from gamelab.ui.colours import BLUE, GREY, INK, ORANGE, RED, SERIES
+
+from .plots import dice_text, ordinal
+from .rules import MAX_HAND
+
+SHOWN_REPEATS = 40
+MARKERS = "osD^v"
+
+
+@theme.plot(height=4.4)
+def plot_matchups(table: pd.DataFrame, ax: Any = None) -> Axes:
+    """The shares of wins from `matchups`, in a panel for each size of table."""
+    columns = ["players", "agent", "against", "win", "win_low", "win_high"]
+    theme.checked_table("table", table, columns, "matchups")
+    sizes = table.groupby("players")
+    for panel, (size, rows) in zip(theme.panels(ax, 1, len(sizes)), sizes, strict=True):
+        first = size == table["players"].min()
+        labels = rows["agent"] + " against " + rows["against"] if first else [""] * len(rows)
+        shares = (rows[column] for column in columns[3:])
+        charts.intervals(panel, labels, *shares, reference=(1 / size, "even"))
+        panel.set(xlim=(0, 1.25), xticks=[0, 0.5, 1], xlabel=f"wins at a table of {size}")
+    close = table.iloc[np.argmin(table["win"] * table["players"])]
+    ahead = (table["win_low"] > 1 / table["players"]).sum()
+    title = (
+        f"{ahead} of {len(table)} matchups beat an even share; the worst is {close['agent']} "
+        f"against {close['against']}, with {close['win']:.0%} at a table of {close['players']}"
+    )
+    return theme.finish(ax, title, table)
+
+
+@theme.plot(height=3.6)
+def plot_simulated_places(table: pd.DataFrame, ax: Any = None) -> Axes:
+    """ICM's chance of each place beside the simulated one, from `simulated_places`."""
+    columns = ["player", "dice", "place", "icm", "simulated", "low", "high"]
+    theme.checked_table("table", table, columns, "simulated_places")
+    players = table.groupby("player")
+    axes = theme.panels(ax, 1, len(players))
+    for panel, (_, rows) in zip(axes, players, strict=True):
+        errors = [rows["simulated"] - rows["low"], rows["high"] - rows["simulated"]]
+        panel.bar(rows["place"] - 0.2, rows["icm"], 0.4, color=ORANGE, label="ICM")
+        panel.bar(
+            rows["place"] + 0.2, rows["simulated"], 0.4, color=BLUE, yerr=errors, label="played"
+        )
+        panel.set_xticks(rows["place"], map(ordinal, rows["place"]), size=8)
+        panel.set(ylim=(0, 1), xlabel=f"place with {dice_text(rows['dice'].iloc[0])}")
+        panel.yaxis.set_major_formatter(charts.percent())
+        panel.tick_params(labelleft=panel is axes[0])
+    axes[0].set_ylabel("chance")
+    axes[0].legend(loc="upper right")
+    worst = table.iloc[np.argmax(abs(table["icm"] - table["simulated"]))]
+    title = (
+        f"The player with {dice_text(int(worst['dice']))} comes {ordinal(int(worst['place']))} in "
+        f"{worst['simulated']:.0%} of games, where ICM says {worst['icm']:.0%}"
+    )
+    return theme.finish(ax, title, table)
+
+
+@theme.plot()
+def plot_chips(table: pd.DataFrame, ax: Any = None) -> Axes:
+    """The chips that dice stand for, from `fit_chips` or `played_chips`."""
+    theme.checked_table("table", table, ["players", "dice", "chips", "low", "high"], "fit_chips")
+    for index, (players, rows) in enumerate(table.groupby("players")):
+        colour, marker = SERIES[index % len(SERIES)], MARKERS[index % len(MARKERS)]
+        ax.plot(
+            rows["dice"], rows["chips"], marker=marker, color=colour, label=f"{players} players"
+        )
+        ax.fill_between(rows["dice"], rows["low"], rows["high"], color=colour, alpha=0.15, lw=0)
+    dice = np.arange(1, MAX_HAND + 1)
+    ax.plot(dice, dice, "--", color=INK, linewidth=1.5, label="if dice were chips")
+    ax.set(xticks=dice, yscale="log")
+    ax.set_yticks([t for t in (1, 2, 5, 10, 20, 50, 100, 200, 500) if t <= ax.get_ylim()[1]])
+    ax.yaxis.set_major_formatter(ScalarFormatter())
+    ax.yaxis.set_minor_locator(NullLocator())
+    ax.legend(loc="upper left")
+    most = table[table["dice"] == table["dice"].max()]
+    ends = dict.fromkeys(f"{chips:.0f}" for chips in (most["chips"].min(), most["chips"].max()))
+    title = f"If one die is one chip, {most['dice'].iloc[0]} dice are {' to '.join(ends)} chips"
+    return theme.finish(ax, title, table, "a player's dice", "chips that give the same odds")
+
+
+@theme.plot(height=3.4)
+def plot_call_accuracy(table: pd.DataFrame, ax: Any = None) -> Axes:
+    """How often each agent's calls are right, from `call_accuracy`."""
+    columns = ["agent", "call", "calls", "right", "low", "high"]
+    theme.checked_table("table", table, columns, "call_accuracy")
+    made = table[table["calls"] > 0].sort_values("call", ascending=False, kind="stable")
+    if made.empty:
+        raise ValueError("table must count at least one call, but has none")
+    labels = [f"{agent}: {calls:,} {call}s" for agent, call, calls in made[columns[:3]].to_numpy()]
+    colours = np.where(made["call"] == "dudo", BLUE, ORANGE)
+    shares = (made[column] for column in columns[3:])
+    charts.intervals(ax, labels, *shares, style=".0%", colours=colours, reference=(0.5, "half"))
+    kind = made[made["call"] == made["call"].iloc[0]].sort_values("right")
+    best, worst = kind.iloc[-1], kind.iloc[0]
+    title = f"{best['agent']}'s {best['call']}s are right {best['right']:.0%} of the time"
+    if len(kind) > 1:
+        title += f", and {worst['agent']}'s {worst['right']:.0%}"
+    return theme.finish(ax, title, table, "share of calls that were right (95% interval)")
+
+
+@theme.plot(height=3.2)
+def plot_tells(table: pd.DataFrame, ax: Any = None) -> Axes:
+    """How many more dice of a face an agent holds when it switches to it, from `tells`."""
+    theme.checked_table("table", table, ["agent", "held", "low", "high", "blind"], "tells")
+    extra, low, high = (table[column] - table["blind"] for column in ("held", "low", "high"))
+    charts.intervals(ax, table["agent"], extra, low, high, style="+.2f", reference=(0, "no tell"))
+    most = table.iloc[np.argmax(extra)]
+    title = (
+        f"When {most['agent']} switches to a face, it holds {most['held']:.1f} "
+        f"dice for it; a blind bidder would hold {most['blind']:.1f}"
+    )
+    return theme.finish(ax, title, table, "dice held for the face, beyond chance (95% interval)")
+
+
+@theme.plot(height=4.4)
+def plot_elo_experiment(experiment: pd.DataFrame, ax: Any = None) -> Axes:
+    """The first series of `elo_experiment`: their ratings, and the t-interval that each ends in."""
+    columns = ["repeat", "game", "rating", "low", "high", "covers"]
+    theme.checked_table("experiment", experiment, columns, "elo_experiment")
+    if "rating" not in experiment.attrs:
+        raise ValueError("experiment must be the table that elo_experiment returns, with its attrs")
+    paths, ends = theme.panels(ax, 1, 2)
+    shown = experiment[experiment["repeat"] < SHOWN_REPEATS]
+    games, true = experiment["game"].max(), experiment.attrs["rating"]
+    ratings = shown.pivot(index="game", columns="repeat", values="rating")
+    paths.plot(ratings, color=GREY, linewidth=0.8, alpha=0.55)
+    paths.set(xlabel="games played", ylabel="Elo rating")
+    paths.xaxis.set_major_locator(MaxNLocator(integer=True))
+    for covers, colour, style, label in [
+        (True, BLUE, "-", "holds it"),
+        (False, RED, ":", "misses"),
+    ]:
+        last = shown[(shown["game"] == games) & (shown["covers"] == covers)]
+        ends.vlines(last["repeat"] + 1, last["low"], last["high"], colour, style, label=label)
+    for panel in (paths, ends):
+        panel.axhline(true, color=INK, linewidth=1.2, label=f"true rating, {true:.0f}")
+    ends.set(xlabel="repeat, with its t-interval", ylim=paths.get_ylim(), yticklabels=[])
+    ends.legend(loc="upper right")
+    coverage = experiment["covers"][experiment["game"] == games].mean()
+    title = f"After {games:,} games, {coverage:.0%} of the “95%” t-intervals hold the true rating"
+    return theme.finish(ax, title, experiment)

@@ -1,0 +1,30 @@
+"""`python -m gamelab.perudo.training` remakes `data/perudo/chips.csv`."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from gamelab.core.files import atomically
+
+from .chips import CHIPS_FILE
+from .experiments import fit_chips
+from .game import agent
+from .rules import MAX_PLAYERS
+
+GAMES = {2: 12_000, 3: 5000, 4: 3000, 5: 2000, 6: 1600}
+"""By players. A larger table has more pairs in each game."""
+
+
+def main() -> None:
+    """Fit the stacks among experts that use plain ICM, so that the old file plays no part."""
+    expert = agent("expert", tables="icm")
+    fits = [
+        fit_chips(players, expert, GAMES[players], seed=players)
+        for players in range(2, MAX_PLAYERS + 1)
+    ]
+    with atomically(CHIPS_FILE) as draft:
+        pd.concat(fits).to_csv(draft, index=False, float_format="%.3f", lineterminator="\n")
+
+
+if __name__ == "__main__":
+    main()

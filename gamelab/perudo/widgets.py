@@ -1,0 +1,170 @@
+"""Explorers, and a table to play at."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from gamelab.ui import controls
+from gamelab.ui.explorer import Explorer
+from gamelab.ui.table import KEYS, BaseTable
+
+from . import plots
+from .advice import advise
+from .analysis import call_map, die_values, weigh_calls
+from .endgames import solve_endgame
+from .game import Game, agent
+from .rules import CALLS, MAX_DICE, MAX_HAND, Rules
+
+USUAL_HAND = "1 4 4 2 6"
+
+
+def _payouts() -> Any:
+    return controls.text("payouts", "", "by place; blank for N−1, …, 0")
+
+
+def _spot(dice: str, bid: str) -> dict[str, Any]:
+    """The controls for a hand that faces a bid."""
+    return {
+        "hand": controls.text("your hand", USUAL_HAND, "1 is a paco"),
+        "dice": controls.text("dice per player", dice, "yours first, the bidder's last"),
+        "bid": controls.text("bid", bid, "9x4, nine 4s, 4 pacos"),
+        "palifico": controls.switch("palifico"),
+        "payouts": _payouts(),
+    }
+
+
+def explore_icm() -> Explorer:
+    """Places and values by ICM for any table and payouts, or what one die is worth there."""
+
+    def draw(ax: Any, dice: str, payouts: str, show: str) -> None:
+        if show == "places":
+            plots.plot_places(dice, payouts.strip() or None, ax)
+        else:
+            plots.plot_die_values(die_values(dice, payouts.strip() or None), ax)
+
+    inputs = {
+        "dice": controls.text("dice per player", "5 4 3 2 1"),
+        "payouts": _payouts(),
+        "show": controls.menu("show", "places", ["places", "the value of a die"]),
+    }
+    return Explorer(draw, inputs, "perudo-icm", (7.5, 3.6))
+
+
+def explore_bid_odds() -> Explorer:
+    """The odds of every quantity of a face, for any hand."""
+
+    def draw(ax: Any, hand: str, others: int, face: int, palifico: bool) -> None:
+        plots.plot_bid_odds(hand, others, face, not palifico, ax)
+
+    inputs = {
+        "hand": controls.text("your hand", USUAL_HAND, "1 is a paco"),
+        "others": controls.slider("unseen dice", 20, 1, MAX_DICE - MAX_HAND),
+        "face": controls.menu("face", 4, [(plots.face_text(f), f) for f in plots.FACE_ORDER]),
+        "palifico": controls.switch("palifico"),
+    }
+    return Explorer(draw, inputs, "perudo-odds", (7.5, 3.8))
+
+
+def explore_calls() -> Explorer:
+    """The article's rule beside the 50% rule over all bids, and its sum for one of them."""
+
+    def draw(ax: Any, hand: str, dice: str, bid: str, palifico: bool, payouts: str) -> pd.DataFrame:
+        plots.plot_call_map(call_map(hand, dice, palifico, payouts.strip() or None), bid, ax)
+        return weigh_calls(hand, dice, bid, palifico, payouts.strip() or None)
+
+    return Explorer(draw, _spot("5 3 2", "4x4"), "perudo-calls", (7.5, 4.8))
+
+
+def explore_advice() -> Explorer:
+    """An advisor for a real game: type your hand, the dice and the bids."""
+
+    def draw(
+        ax: Any, hand: str, dice: str, bid: str, earlier: str, read: bool, payouts: str,
+        calza: str, lower_face: bool, every: bool, **options: Any,
+    ) -> pd.DataFrame | None:  # fmt: skip
+        advice = advise(
+            hand,
+            dice,
+            bid.strip() or None,
+            earlier if read else None,
+            payouts=payouts.strip() or None,
+            rules=Rules(calza=calza, lower_face=lower_face),
+            **options,
+        )
+        plots.plot_advice(advice, ax)
+        return advice if every else None
+
+    spot = _spot("5 5 4 1", "seven 4s")
+    spot["bid"].placeholder += "; blank to open"
+    inputs = spot | {
+        "tables": controls.menu(
+            "value tables", "icm", [("by ICM", "icm"), ("as played", "played")]
+        ),
+        "earlier": controls.text("earlier bids", "", "from the opening: 4x3, 5x4"),
+        "read": controls.switch("read the bids"),
+        "calza": controls.menu("calza", "any", ["any", "off"]),
+        "lower_face": controls.switch("the face may go down"),
+        "every": controls.switch("list every move"),
+    }
+    # Earlier bids are typed in order to be read.
+    inputs["earlier"].observe(
+        lambda change: setattr(inputs["read"], "value", bool(change.new)), "value"
+    )
+    return Explorer(draw, inputs, "perudo-advice", (7.5, 4.2))
+
+
+def explore_endgame() -> Explorer:
+    """The equilibrium of a duel's last rounds, after any bids. Two dice each take some seconds."""
+
+    def draw(ax: Any, opener: int, other: int, bids: str, palifico: bool) -> str:
+        solved = solve_endgame((opener, other), palifico=palifico)
+        plots.plot_equilibrium(solved, bids, ax)
+        return (
+            f"The opener wins {(1 + solved.value) / 2:.1%} of games. "
+            f"Exploitability: {solved.exploitability:.4f}."
+        )
+
+    inputs = {
+        "opener": controls.slider("opener's dice", 1, 1, 2),
+        "other": controls.slider("other's dice", 1, 1, 2),
+        "bids": controls.text("bids so far", "1x4", "1x3, 1x5; blank for the opening"),
+        "palifico": controls.switch("palifico"),
+    }
+    return Explorer(draw, inputs, "perudo-endgame", (7.5, 4.8))
+
+
+class Table(BaseTable):
+    """A table for people and agents. It shows a person only their own dice."""
+
+    keys_help = f"{KEYS} D calls dudo, C calza, and P passes."
+
+    def __init__(
+        self,
+        rules: Rules | None = None,
+        seats: Sequence[Any] = ("person", "expert"),
+        seed: int | None = None,
+        dice: str = "random",
+        start: Game | None = None,
+    ) -> None:
+        super().__init__(Game._checked(rules), seats, seed, dice, start)
+
+    def extras(self) -> list[Any]:
+        self._typed = controls.text("or type a move", placeholder="9x4, nine 4s, dudo; then Enter")
+        self._typed.observe(self._on_typed, "value")
+        return [self._typed]
+
+    def _on_typed(self, change: Any) -> None:
+        if change.new:
+            self.play(change.new)
+            self._typed.value = ""
+
+    def pressed(self, key: str) -> None:
+        for call in CALLS:
+            if key == call[0]:
+                self._person_plays(call)
+
+    def adviser(self) -> Any:
+        return agent("expert", mix=0, tables="played" if self.game.rules == Rules() else "icm")

@@ -1,0 +1,160 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pokerkit import calculate_icm
+
+from gamelab import perudo
+from gamelab.perudo import Bid, Call, Game, Rules
+
+HAND = [1, 4, 4, 2, 6]
+tables = st.lists(st.integers(1, 5), min_size=2, max_size=6)
+
+
+@pytest.mark.parametrize(
+    ("dice", "values"),
+    [
+        ([5, 3, 1], [1.458333, 1.125, 0.416667]),
+        ([5, 4, 3, 2, 1], [2.728175, 2.482540, 2.153571, 1.685714, 0.95]),
+    ],
+)
+def test_icm_reference_values(dice, values):
+    assert perudo.icm(dice) == pytest.approx(values, abs=1e-6)
+
+
+@given(tables, st.data())
+def test_icm_agrees_with_pokerkit_for_any_payouts(dice, data):
+    payouts = data.draw(st.lists(st.floats(-100, 100), min_size=1, max_size=len(dice)))
+    assert perudo.icm(dice, payouts) == pytest.approx(calculate_icm(payouts, dice), abs=1e-9)
+
+
+@given(tables)
+def test_with_the_usual_payouts_icm_is_a_sum_of_duels(dice):
+    duels = [sum(own / (own + other) for other in dice) - 0.5 for own in dice]
+    assert perudo.icm(dice) == pytest.approx(duels)
+    odds = perudo.place_odds(dice)
+    assert np.allclose([odds.sum(axis=0), odds.sum(axis=1)], 1)
+
+
+def test_players_without_dice_share_the_last_places():
+    assert perudo.icm([0, 3, 0, 1], [10, 6, 3, 1]) == pytest.approx([2, 9, 2, 7])
+
+
+def test_icm_takes_text_arrays_and_ranges():
+    expected = perudo.icm([5, 3, 1], [3, 2])
+    assert (perudo.icm("5, 3 1", "3 2.0") == expected).all()
+    assert (perudo.icm(np.array([5, 3, 1]), range(3, 1, -1)) == expected).all()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "odds"),
+    [
+        ((HAND, 20, 9, 4), (0.702786, 0.182129)),
+        ((HAND, 20, 5, 1), (0.433454, 0.202204)),
+        (([1, 2], 6, 2, 2, False), (0.665102, 0.401878)),
+    ],
+)
+def test_bid_odds_reference_values(arguments, odds):
+    assert perudo.bid_odds(*arguments) == pytest.approx(odds, abs=1e-6)
+
+
+@pytest.mark.parametrize("wild", [True, False])
+def test_bid_odds_agree_with_counting_every_roll(wild):
+    rolls = np.array([[1, 4, *rest] for rest in itertools.product(range(1, 7), repeat=3)])
+    for quantity, face in itertools.product(range(1, 7), repeat=2):
+        found = ((rolls == face) | (wild & (rolls == 1))).sum(axis=1)
+        expected = (found >= quantity).mean(), (found == quantity).mean()
+        assert perudo.bid_odds("14", 3, quantity, face, wild) == pytest.approx(expected)
+
+
+def test_a_die_is_worth_the_change_in_icm_and_a_full_hand_gains_nothing():
+    values = perudo.die_values([5, 0, 3, 1]).set_index("player")
+    assert values.loc[2, "loss"] == pytest.approx(perudo.icm([5, 2, 1])[1] - 1.125)
+    assert values.loc[0, "gain"] == 0
+    # The seat that was out already is still beaten by one who loses their last die.
+    assert values.loc[3, "value"] + values.loc[3, "loss"] == pytest.approx(1)
+
+
+def test_the_articles_sum_for_one_bid():
+    table = perudo.weigh_calls("44", [2, 1], "3x4").set_index("move")
+    assert table["value"].tolist() == pytest.approx([2 / 3 + 1 / 6, 1 / 4 + 1 / 3, 2 / 3])
+    assert table.index[table["chosen"]].tolist() == ["dudo"]
+
+
+@pytest.mark.parametrize(("hand", "dice"), [("14426", [5, 3, 2]), ("33", [2, 1]), ("5", [1, 4, 1])])
+def test_the_map_of_calls_is_what_the_agents_do(hand, dice):
+    rng = np.random.default_rng(1)
+    for row in perudo.call_map(hand, dice).query("face > 1").itertuples():
+        hands = [hand] + [None] * (len(dice) - 1)
+        game = Game.from_position(dice, hands, [(row.quantity, row.face)], len(dice) - 1)
+        for name in ("idm", "naive"):
+            move = perudo.agent(name)(game.view(), game.legal_moves(), rng)
+            assert ("raise" if isinstance(move, Bid) else str(move)) == getattr(row, name)
+
+
+def test_advice_without_earlier_bids_has_binomial_chances_and_the_articles_values():
+    advice = perudo.advise(HAND, "5 4 0 3", "3 pacos", payouts=[10, 3, 1]).set_index("move")
+    calls = perudo.weigh_calls(HAND, "5 4 0 3", "3 pacos", payouts=[10, 3, 1])
+    assert advice["value"].is_monotonic_decreasing
+    assert len(advice) == 2 + 9 + 5 * 6
+    for move, row in advice.iterrows():
+        if isinstance(move, Bid):
+            assert row["chance"] == pytest.approx(perudo.bid_odds(HAND, 7, *move).at_least)
+        else:
+            same = calls[calls["move"] == move.action].iloc[0]
+            assert row[["chance", "value"]].tolist() == pytest.approx(
+                [same["chance"], same["value"]]
+            )
+
+
+def test_advice_with_earlier_bids_is_the_experts_hint():
+    game = Game.from_position([5, 4, 3], [HAND, None, None], "3x3, 4x5, 5x5", seed=1)
+    advice = perudo.advise(HAND, [5, 4, 3], "5x5", "3x3, 4x5", tables="played")
+    hint = game.hint(perudo.agent("expert", mix=0))
+    assert dict(advice[["move", "value"]].values) == pytest.approx(dict(hint.values))
+
+
+def test_bids_on_a_face_make_it_likelier():
+    def doubt(earlier):
+        advice = perudo.advise(HAND, [5, 5, 5], "6x5", earlier)
+        return advice["chance"][advice["move"].map(str) == "dudo"].item()
+
+    assert doubt(["4x5"]) < doubt(["4x2"]) < doubt(None)
+
+
+def test_advice_to_open_and_out_of_turn():
+    assert len(perudo.advise("14", [2, 2])) == 4 * 5
+    asked = perudo.advise("14", [2, 2, 2], "2x4", bidder=1)
+    assert set(asked["move"]) == {Call("pass"), Call("calza")}
+
+
+def test_fitted_values_under_other_rules_say_so():
+    with pytest.warns(UserWarning, match="default rules"):
+        perudo.advise("14", [2, 2], tables="played", rules=Rules(calza="off"))
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "message"),
+    [
+        ("icm", ([],), "dice must have 1 to 12"),
+        ("icm", ([0, 0],), "at least one player a die"),
+        ("icm", ([5, -1],), r"dice\[1\]"),
+        ("icm", ([5, True],), r"dice\[1\]"),
+        ("icm", ({5, 3},), "not a set"),
+        ("icm", ([5, 3], [1, float("nan")]), r"payouts\[1\]"),
+        ("icm", ([5, 3], [3, 2, 1]), "payouts must have 1 to 2"),
+        ("bid_odds", (HAND, -1, 3, 4), "others"),
+        ("bid_odds", (HAND, 5, 3, 7), "face"),
+        ("bid_odds", (HAND * 2, 5, 3, 4), "hand must be 0 to 5 dice"),
+        ("weigh_calls", (HAND, [5, 1], "7x4"), "6 dice in play"),
+        ("advise", (HAND, [4, 5], "3x4"), "dice must begin with your own"),
+        ("advise", (HAND, [5, 5], "11x4"), "only 10 dice"),
+        ("advise", (HAND, [5, 5], "3x4", ["4x4"]), "does not top 4x4"),
+        ("advise", (HAND, [5, 5], None, ["4x4"]), "bid must be the standing bid"),
+    ],
+)
+def test_bad_input_is_named(function, arguments, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        getattr(perudo, function)(*arguments)

@@ -1,0 +1,53 @@
+import contextlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gamelab.perudo import Bid
+from gamelab.perudo.notation import parse_bid, parse_bids, parse_counts, parse_hand, parse_move
+
+PIECES = [*"0149 x×*,;-.'s²٣", "nine", "twenty", "six", "es", "pacos", " of ", "dudo", "a"]
+
+
+@pytest.mark.parametrize(
+    ("said", "bid"),
+    [
+        *[(nine, (9, 4)) for nine in ("9x4", "9 X 4", "9×4", "9*4", "9 4", "nine 4s", "9 4's")],
+        *[(nine, (9, 4)) for nine in (" Nine  Fours! ", "9 dice of 4", "9 times 4", "9 ⚃", [9, 4])],
+        *[(four, (4, 1)) for four in ("4 pacos", "four aces", "4x1", "4p", "4 ones", (4, "pacos"))],
+        ("six sixes", (6, 6)),
+        ("sixteen 6s", (16, 6)),
+        ("twenty-one twos", (21, 2)),
+        ("twenty two 3s", (22, 3)),
+        ("twenty twos", (20, 2)),
+        ("a paco", (1, 1)),
+    ],
+)
+def test_a_bid_is_read_as_people_say_it(said, bid):
+    assert parse_bid(said) == bid
+
+
+@pytest.mark.parametrize(
+    "said", ["", "94", "9", "9x7", "0x4", "31x2", "-3x4", "1.5x4", "9x4x2", "sixes", "twenty-one"]
+)
+def test_an_unclear_bid_is_refused(said):
+    with pytest.raises(ValueError, match="bid must be"):
+        parse_bid(said)
+
+
+@given(st.builds(Bid, st.integers(1, 30), st.integers(1, 6)))
+def test_a_printed_bid_reads_back(bid):
+    assert parse_bids(f"{bid}, {bid};", "bids") == [bid, bid]
+
+
+@settings(max_examples=400)
+@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=5).map("".join))
+def test_any_text_is_read_soundly_or_refused(text):
+    with contextlib.suppress(ValueError):
+        move = parse_move(text)
+        assert move == ("dudo",) or (1 <= move.quantity <= 30 and 1 <= move.face <= 6)
+    with contextlib.suppress(ValueError):
+        assert set(parse_hand(text, 5)) <= set(range(1, 7))
+    with contextlib.suppress(ValueError):
+        assert set(parse_counts("dice", text, 5, 6)) <= set(range(6))

@@ -1,0 +1,78 @@
+import base64
+
+import ipywidgets
+import pytest
+
+from gamelab import perudo
+from gamelab.perudo import Game, board
+from tests.support.explorers import drive
+
+SPOT = {"hand": ["1 1 1 1 1"], "payouts": ["1"], "bid": ["2 pacos"]}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "texts"),
+    [
+        ("icm", {"dice": ["5 5 5 5 5 5", "1 0"], "payouts": ["70 30"]}),
+        ("bid_odds", {"hand": ["6"]}),
+        ("calls", SPOT | {"dice": ["5 5 5 5 5 5"]}),
+        ("advice", SPOT | {"dice": ["5 5 5 5 5 5"], "bid": [""], "earlier": ["3x2, 4x4"]}),
+        ("endgame", {"bids": ["", "2x6, 2 pacos"]}),
+    ],
+)
+def test_every_control_of_an_explorer_works(name, texts):
+    drive(getattr(perudo, f"explore_{name}")(), texts)
+
+
+def everything_sent(widget):
+    """All that a browser gets of a widget and its children, but for the widgets' own names."""
+    state = {k: v for k, v in widget.get_state().items() if "IPY_MODEL" not in str(v)}
+    children = widget.children if isinstance(widget, ipywidgets.Box) else ()
+    return [state, *map(everything_sent, children)]
+
+
+def test_neither_the_table_nor_the_page_of_a_game_holds_another_seats_dice():
+    def pages(mine, theirs):
+        game = Game.from_position([5, 5, 5], [mine, theirs, theirs], "2x3, 3x3", 1, seed=1)
+        table = perudo.Table(seats=["person", "expert", "idm"], start=game, seed=1)
+        table.hint()
+        assert table.error is None
+        still = table._repr_mimebundle_()["text/html"]
+        return everything_sent(table), still, game._repr_html_(), repr(game), repr(game.view())
+
+    assert pages("12345", "66666") == pages("12345", "11223")
+    assert pages("12345", "66666")[0] != pages("12346", "66666")[0]
+    assert pages("12345", "66666")[2] == pages("12346", "66666")[2]
+
+
+def test_the_hands_of_the_last_call_are_shown_to_all():
+    game = Game.from_position([2, 2], ["14", "46"], "3x4", seed=1)
+    game.play("dudo")
+    page = base64.b64decode(game._repr_html_().split("base64,")[1][:-2]).decode()
+    assert page == board.draw(game._view(-1))
+    assert "dudo by seat 1 was wrong" in page
+    assert page.count(board.YELLOW) == 3
+
+
+def test_a_move_can_be_typed_or_keyed():
+    table = perudo.Table(seats=["person", "naive"], seed=1)
+    table._typed.value = "2 pacos"
+    assert "lowest legal bids" in str(table.error)
+    table._typed.value = "one two"
+    table.press("d")
+    assert table.error is None
+    assert table.game.view().past_rounds[0].caller == 0
+
+
+@pytest.mark.browser
+@pytest.mark.xdist_group("browser")
+def test_a_round_is_played_in_the_browser(lab):
+    page = lab.run("from gamelab import perudo\nperudo.Table(seats=['person', 'naive'], seed=1)")
+    try:
+        page.locator('.gamelab-board [data-target="1x2"]').click()
+        page.locator('.gamelab-board [data-target="dudo"]').click()
+        page.locator(".gamelab-board").get_by_text("dudo by seat 0 was").wait_for()
+        assert "Round 2: 9 dice in play" in page.locator(".gamelab-board").text_content()
+    finally:
+        page.close()
