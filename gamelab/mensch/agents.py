@@ -33,12 +33,7 @@ RECIPES = {
         lookahead.choose_by_chances,
         "Plays for the best chance to win, as judged by a network that learned from self-play.",
         lookahead.prepare,
-        {
-            "nodes": Parameter(
-                lookahead.USUAL_NODES,
-                functools.partial(checks.whole, low=1, high=lookahead.MAX_NODES),
-            )
-        },
+        {"nodes": Parameter(1, functools.partial(checks.whole, low=1, high=lookahead.MAX_NODES))},
         unit="chance to win",
     ),
     "strategy": Recipe(

@@ -14,7 +14,7 @@ from .rules import Move
 from .track import GRID, HOME, LAST, MAX_TOKENS, RING, START, WAITING, arms, place
 
 PAINT = (colours.BLUE, colours.YELLOW, colours.RED, colours.GREEN)
-"""By arm."""
+"""By seat."""
 LETTERING = ("white", colours.INK, "white", "white")
 CELL, MARGIN, FOOT = 44, 10, 26
 SIDE = GRID * CELL + 2 * MARGIN
@@ -26,18 +26,18 @@ def _centre(arm: int, position: int, token: int = 0) -> tuple[float, float]:
     return MARGIN + (x + 0.5) * CELL, MARGIN + (y + 0.5) * CELL
 
 
-def _squares(numbered_from: int) -> Iterator[str]:
-    """The empty board, numbered with the positions of the player on one arm."""
+def _squares(seated: list[int], turn: int) -> Iterator[str]:
+    """The empty board, numbered with the positions of the seat whose turn it is."""
     path = " ".join("{},{}".format(*_centre(0, position)) for position in range(RING))
     yield svg.tag("polygon", points=path, fill="none", stroke_width=3, css="rule")
     for position in range(RING):
         yield svg.circle(*_centre(0, position), SQUARE_RADIUS, css="panel rule")
-    for arm, paint in enumerate(PAINT):
+    for arm, paint in zip(seated, PAINT, strict=False):
         own = [_centre(arm, position) for position in (START, *range(HOME, LAST + 1))]
         for centre in own + [_centre(arm, WAITING, token) for token in range(MAX_TOKENS)]:
             yield svg.circle(*centre, SQUARE_RADIUS, fill=paint, fill_opacity=0.3, stroke=paint)
     for position in range(LAST + 1):
-        yield svg.text(*_centre(numbered_from, position), position, 11, css="muted")
+        yield svg.text(*_centre(seated[turn], position), position, 11, css="muted")
 
 
 def _warning(x: float, y: float) -> str:
@@ -47,10 +47,9 @@ def _warning(x: float, y: float) -> str:
     return sign + svg.text(x, y + 1.5, "!", 11, fill=colours.INK, font_weight="bold")
 
 
-def _token(arm: int, position: int, token: int, in_danger: bool) -> str:
-    x, y = _centre(arm, position, token)
-    body = svg.circle(x, y, TOKEN_RADIUS, fill=PAINT[arm], stroke_width=1.5, css="outline")
-    number = svg.text(x, y, token, 15, fill=LETTERING[arm], font_weight="bold")
+def _token(x: float, y: float, seat: int, token: int, in_danger: bool) -> str:
+    body = svg.circle(x, y, TOKEN_RADIUS, fill=PAINT[seat], stroke_width=1.5, css="outline")
+    number = svg.text(x, y, token, 15, fill=LETTERING[seat], font_weight="bold")
     return body + number + (_warning(x + 13, y - 13) if in_danger else "")
 
 
@@ -59,7 +58,7 @@ def _choice(arm: int, move: Move, token: str, advised: bool) -> str:
     here, there = _centre(arm, move.source, move.token), _centre(arm, move.target)
     halo = svg.circle(*here, SQUARE_RADIUS + 2, fill="none", css="mark" + " hinted" * advised)
     landing = svg.circle(
-        *there, SQUARE_RADIUS + 2, fill=PAINT[arm], fill_opacity=0.35, stroke_width=2.5,
+        *there, SQUARE_RADIUS + 2, fill="none", stroke_width=3,
         stroke_dasharray="5 3", css="outline",
     )  # fmt: skip
     return svg.button(str(move.token), str(move), halo, token, preview=landing)
@@ -86,10 +85,10 @@ def draw(view: View, moves: Sequence[Move] = (), hint: pd.DataFrame | None = Non
     seated = arms(checks.instance("view", view, View, "a mensch.View").players)
     offered = {move.token: move for move in moves}
     advised = None if hint is None else hint["move"].iloc[0]
-    shapes, choices = [*_squares(seated[view.turn]), *_labels(view, seated)], []
+    shapes, choices = [*_squares(seated, view.turn), *_labels(view, seated)], []
     for seat, (positions, dangers) in enumerate(zip(view.tokens, view.in_danger, strict=True)):
         for token, position in enumerate(positions):
-            shape = _token(seated[seat], position, token, dangers[token])
+            shape = _token(*_centre(seated[seat], position, token), seat, token, dangers[token])
             if seat == view.turn and token in offered:
                 move = offered[token]
                 choices.append(_choice(seated[seat], move, shape, move == advised))

@@ -71,7 +71,7 @@ class View(BaseView):
     @property
     def colours(self) -> tuple[str, ...]:
         """Each seat's colour."""
-        return tuple(COLOURS[arm] for arm in arms(self.players))
+        return COLOURS[: self.players]
 
     @property
     def in_danger(self) -> tuple[tuple[bool, ...], ...]:
@@ -219,7 +219,7 @@ def _place(state: Record, seat: int, positions: tuple[int, ...]) -> None:
                 f"tokens[{seat}][{token}] and tokens[{other}][{its_token}] both stand on ring "
                 f"square {square}; each seat counts positions from its own start"
             )
-        kernels.put(state, seat, token, position)
+        kernels.put(state, seat, token, WAITING, position)
 
 
 def agent(name: str, **parameters: Any) -> Agent:

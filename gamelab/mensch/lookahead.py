@@ -12,11 +12,11 @@ from gamelab.core.files import shipped
 from gamelab.core.state import OVER
 
 from .network import RATING, WEIGHTS, judge
-from .rules import HOME_RULES, STATE, Rules, apply, fields, take_die
-from .track import ARMS, SIX
+from .rules import ABSENT, HOME_RULES, STATE, Rules, apply, fields, offer, take_die
+from .track import ARMS, SIX, wide
 
 WEIGHTS_FILE = shipped("data", "mensch", "expert.npy")
-USUAL_NODES, MAX_NODES = 30, 10_000
+MAX_NODES = 10_000
 
 NODE = np.dtype([("state", STATE), ("move", np.int64), ("chance", np.float64)], align=True)
 """A position that waits for a roll, the move that led there, and the expert's chance in it."""
@@ -38,10 +38,9 @@ def prepare(rules: Rules, players: int, nodes: int) -> Brain:
 def play_best(rules: Record, state: Record, weights: Array, scratch: Record) -> None:
     """Play the move that the network likes best for the seat to move."""
     seat, best, highest = state.to_move, 0, -1.0
-    # Entering one waiting token is as good as entering another.
-    tried = -2
+    tried = ABSENT  # entering one waiting token is as good as entering another
     for index in range(state.offered if state.offered > 1 else 0):
-        code = np.int64(state.offers[index])
+        code = offer(state, index)
         if fields(code)[1] != tried:
             tried = fields(code)[1]
             scratch.trial = state
@@ -49,7 +48,7 @@ def play_best(rules: Record, state: Record, weights: Array, scratch: Record) -> 
             judge(rules, scratch.trial, weights, scratch.rating, scratch.chances)
             if scratch.chances[seat] > highest:
                 best, highest = index, scratch.chances[seat]
-    apply(rules, state, np.int64(state.offers[best]))
+    apply(rules, state, offer(state, best))
 
 
 @kernel
@@ -69,7 +68,7 @@ def choose_by_chances(
     rng: Record,
 ) -> int:
     """Grow the tree a roll at a time, every seat answering each die with its best move."""
-    seat, tree = np.int64(state.to_move), memory.tree
+    seat, tree = wide(state.to_move), memory.tree
     for index in range(len(moves)):
         node = tree[index]
         node.state, node.move = state, index

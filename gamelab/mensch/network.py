@@ -7,15 +7,18 @@ HIDDEN numbers for each input, and a last row for the output.
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from gamelab.core.compiled import Array, Record, kernel
 from gamelab.core.state import OVER
 
-from .rules import SWITCHES
-from .track import ARM, ARMS, HOME, MAX_TOKENS, POSITIONS, RING, SIX, START, WAITING, arm_of
+from .track import ARM, ARMS, HOME, MAX_TOKENS, POSITIONS, RING, SIX, START, WAITING, wide
 
-HIDDEN = 32
+HIDDEN = 64
+SWITCHES = 5
+"""All but `start_on_board`, which makes no difference once the game has begun."""
 
 # The first row of each kind of input. The kinds of threat have a row for each ring position.
 STANDS = 0
@@ -25,10 +28,10 @@ FOLLOWED = HIT_LATER + RING  # within two dice
 ORDER = FOLLOWED + RING  # by the number of players, and how many of them roll first
 TOKENS = ORDER + (ARMS - 1) * ARMS
 SWITCHED = TOKENS + MAX_TOKENS
-OUTPUT = SWITCHED + len(SWITCHES) - 1  # how the game began makes no difference later
+OUTPUT = SWITCHED + SWITCHES
 WEIGHTS = (OUTPUT + 1) * HIDDEN
 
-MAX_INPUTS = 4 * MAX_TOKENS + 2 + len(SWITCHES)
+MAX_INPUTS = 4 * MAX_TOKENS + 2 + SWITCHES
 THREAT = 0.5
 """The input for one threatening token."""
 ONES = np.array([bits.bit_count() for bits in range(1 << SIX)], np.int64)
@@ -64,12 +67,12 @@ def feed_threats(state: Record, seat: int, position: int, rating: Record) -> Non
     for other in range(state.players):
         if other == seat:
             continue
-        there = position + ARM * (arm_of(state.players, seat) - arm_of(state.players, other))
+        there = position + ARM * (wide(state.arms[seat]) - wide(state.arms[other]))
         there += RING * (there < 0) - RING * (there >= RING)
         behind = state.held[other] << 2 * SIX >> there  # the twelve squares before, nearest last
         waits = state.waiting[other] > 0
         near = ONES[behind >> SIX & 63] + (waits & (there == START))
-        following += ONES[behind & 63] + (waits & (START < there) & (there <= SIX))
+        following += ONES[behind & 63] + (waits & (there > START) & (there <= SIX))
         sooner = turns_until(state, other) < turns_until(state, seat)
         first += near * sooner
         later += near * (not sooner)
@@ -83,7 +86,7 @@ def describe(rules: Record, state: Record, seat: int, rating: Record) -> None:
     """Fill in a seat's inputs."""
     rating.inputs = 0
     for token in range(rules.tokens):
-        position = np.int64(state.tokens[seat, token])
+        position = wide(state.tokens[seat, token])
         feed(rating, STANDS + position - WAITING, 1.0)
         if START <= position < HOME:
             feed_threats(state, seat, position, rating)
@@ -102,16 +105,22 @@ def at(row: int, unit: int) -> int:
     return np.uint64(row * HIDDEN + unit)  # type: ignore[return-value]
 
 
+@kernel(forceinline=True)
+def width(weights: Array) -> int:
+    """HIDDEN, as a number that the compiler does not know: it vectorises only such loops."""
+    return len(weights) // (OUTPUT + 1)
+
+
 @kernel
 def rate(rating: Record, weights: Array) -> float:
     """The network's output for the inputs in `rating`."""
     for unit in range(HIDDEN):
         rating.hidden[unit] = 0
     for index in range(rating.inputs):
-        row, amount = np.int64(rating.rows[index]), rating.amounts[index]
-        for unit in range(HIDDEN):
+        row, amount = wide(rating.rows[index]), rating.amounts[index]
+        for unit in range(width(weights)):
             rating.hidden[unit] += amount * weights[at(row, unit)]
-    output = np.float32(0)
+    output: Any = np.float32(0)
     for unit in range(HIDDEN):
         output += max(rating.hidden[unit], np.float32(0)) * weights[at(OUTPUT, unit)]
     return output

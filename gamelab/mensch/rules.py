@@ -14,52 +14,61 @@ from gamelab.core.state import COUNTS, OVER, SCORE, STANDING, TURNS, ask_roll, s
 
 from .track import (
     ARM,
+    ARM_OF,
     ARMS,
     BIT,
     HOME,
     LAST,
     MAX_TOKENS,
-    OFF_RING,
     POSITIONS,
     RING,
     SIX,
-    SQUARE,
+    SLOTS,
+    SQUARE_BIT,
     START,
     WAITING,
     WHOLE_RING,
-    arm_of,
+    slot,
+    turned,
+    wide,
 )
 
 HOME_RULES = ("bounce", "stay", "exact")
 SWITCHES = ("start_on_board", "must_enter", "clear_start", "three_tries", "no_jumping", "must_hit")
 COUNTED = ("rolls", "hits", "sent_back")
 TRIES = 3
-NOWHERE = -2
-EMPTY = 0
+NEVER = 1 << 62
+"""Stands in a set of positions for what no position makes possible."""
+ABSENT = WAITING - 1
+"""The position of a token that is not in the game."""
+
+# A move's code begins with its target. These are the bits at which its other fields begin.
+HIT_AT, TOKEN_AT, SOURCE_AT, CODE_BITS = 6, 7, 9, 16
 
 RULES = np.dtype(
     [
         ("tokens", np.int64),
         *((name, np.bool_) for name in SWITCHES),
-        # `route` for each die and position: where it ends, and the set of positions on which an
-        # own token bars it.
-        ("landing", np.int8, (SIX + 1, len(POSITIONS))),
-        ("barred_by", np.int64, (SIX + 1, len(POSITIONS))),
+        # `route` for each die and position: the code of the move for token 0 if it hits nothing,
+        # and the set of positions on which an own token bars it.
+        ("code", np.int64, (SIX + 1, SLOTS)),
+        ("barred_by", np.int64, (SIX + 1, SLOTS)),
     ],
     align=True,
 )
 STATE = state_type(
     [
-        ("die", np.int32),
+        ("arms", np.uint8, (ARMS,)),
+        ("die", np.uint32),
         ("misses", np.int32),  # the tries used up in this turn
-        ("offered", np.int32),
-        ("offers", np.int32, (MAX_TOKENS,)),  # the codes of the moves that the die allows
+        ("offered", np.uint32),
+        ("offers", np.int64),  # the codes of the moves that the die allows, CODE_BITS each
         ("tokens", np.int8, (ARMS, MAX_TOKENS)),
         # `put` keeps the next four in step with `tokens`.
         ("held", np.int64, (ARMS,)),  # each seat's set of positions
         ("waiting", np.int8, (ARMS,)),
         ("home", np.int8, (ARMS,)),
-        ("occupant", np.uint8, (RING + 1,)),  # by square: EMPTY, or 1 + seat × MAX_TOKENS + token
+        ("taken", np.int64),  # the set of ring squares on which a token stands
         ("turns", np.int32, (ARMS,)),
         *((name, np.int32, (ARMS,)) for name in COUNTED),
     ]
@@ -112,12 +121,12 @@ class Rules(BaseRules):
 
     def _pack(self) -> Record:
         switches = {name: getattr(self, name) for name in SWITCHES}
-        record = new_record(RULES, tokens=self.tokens, **switches, landing=NOWHERE)
+        record = new_record(RULES, tokens=self.tokens, **switches, barred_by=NEVER)
         for die in range(1, SIX + 1):
             for position in POSITIONS:
                 if steps := route(self, position, die):
                     passed = {p for p in steps if self.no_jumping and p >= HOME} - {position}
-                    record["landing"][die, position] = steps[-1]
+                    record["code"][die, position] = encode(position, steps[-1])
                     record["barred_by"][die, position] = sum(BIT[p] for p in passed | {steps[-1]})
         return record
 
@@ -146,50 +155,65 @@ class Move(NamedTuple):
         return f"token {self.token} {way}{' and hits' if self.hits else ''}"
 
 
-@inlined
-def encode(token: int, source: int, target: int, hits: bool) -> int:
-    return token | hits << 2 | (source - WAITING) << 8 | target << 16
+def encode(source: int, target: int) -> int:
+    """The code of a move of token 0 that hits nothing."""
+    return target | (source - WAITING) << SOURCE_AT
 
 
 @inlined
 def fields(code: int) -> tuple[int, int, int, bool]:
     """The fields of the `Move` that a code stands for."""
-    return code & 3, (code >> 8 & 255) + WAITING, code >> 16, code & 4 != 0
+    token, source = code >> TOKEN_AT & (MAX_TOKENS - 1), (code >> SOURCE_AT) + WAITING
+    return token, source, code & (SLOTS - 1), code >> HIT_AT & 1 == 1
 
 
 def decode(rules: Rules, code: int) -> Move:
     return Move(*fields.py_func(code))  # type: ignore[attr-defined]
 
 
+@inlined
+def roller(state: Record) -> int:
+    """The seat whose turn it is, as a number that the compiler knows not to be negative."""
+    return state.roll_seat & (ARMS - 1)
+
+
+@inlined
+def offer(state: Record, index: int) -> int:
+    """The code of one of the moves that the die allows."""
+    return state.offers >> CODE_BITS * index & (1 << CODE_BITS) - 1
+
+
 @kernel(forceinline=True)
-def put(state: Record, seat: int, token: int, target: int) -> None:
+def put(state: Record, seat: int, token: int, source: int, target: int) -> None:
     """Move a token to a position that is free."""
-    source, arm = state.tokens[seat, token], arm_of(state.players, seat)
     state.tokens[seat, token] = target
-    state.held[seat] ^= BIT[source] ^ BIT[target]
+    state.held[seat] ^= BIT[slot(source)] ^ BIT[slot(target)]
     state.waiting[seat] += (target == WAITING) - (source == WAITING)
     state.home[seat] += (target >= HOME) - (source >= HOME)
-    state.occupant[SQUARE[arm, source]] = EMPTY
-    state.occupant[SQUARE[arm, target]] = 1 + seat * MAX_TOKENS + token
-    state.occupant[OFF_RING] = EMPTY
+    arm = state.arms[seat]
+    state.taken ^= SQUARE_BIT[arm, slot(source)] ^ SQUARE_BIT[arm, slot(target)]
 
 
 @kernel(forceinline=True)
 def occupant_at(state: Record, seat: int, position: int) -> tuple[int, int]:
     """The seat and the token that stand on a seat's ring position. The seat is −1 if none does."""
-    who = np.int64(state.occupant[SQUARE[arm_of(state.players, seat), position]]) - 1
-    return who // MAX_TOKENS, who % MAX_TOKENS  # type: ignore[return-value]
+    square, who = SQUARE_BIT[state.arms[seat], slot(position)], 0
+    for other in range(ARMS):
+        for token in range(MAX_TOKENS):
+            there = SQUARE_BIT[state.arms[other], slot(state.tokens[other, token])] & square != 0
+            who += (1 + other * MAX_TOKENS + token) * there
+    return divmod(who - 1, MAX_TOKENS)
 
 
 @kernel(forceinline=True)
 def can_move(rules: Record, held: int, position: int, die: int) -> bool:
     """Whether a die moves the token on a position, given all that its player holds."""
-    return (rules.landing[die, position] != NOWHERE) & (held & rules.barred_by[die, position] == 0)
+    return (held | NEVER) & rules.barred_by[die, slot(position)] == 0
 
 
 @kernel
 def is_stuck(rules: Record, state: Record, seat: int) -> bool:
-    """Whether no die would move any of a seat's tokens on the board."""
+    """Whether no die would move any of a seat's tokens, other than one that waits."""
     for token in range(rules.tokens):
         position = state.tokens[seat, token]
         for die in range(1, SIX + 1):
@@ -201,39 +225,40 @@ def is_stuck(rules: Record, state: Record, seat: int) -> bool:
 @kernel
 def keep_duties(rules: Record, state: Record) -> None:
     """Drop the offers that a duty forbids. Entering and clearing the start come before hitting."""
-    clear = rules.clear_start and state.waiting[state.roll_seat] > 0
-    highest = kept = 0
+    clear = rules.clear_start and state.waiting[roller(state)] > 0
+    highest = offers = kept = 0
     for index in range(state.offered):
-        code = state.offers[index]
+        code = offer(state, index)
         _, source, _, hits = fields(code)
         at_start = (rules.must_enter and source == WAITING) or (clear and source == START)
         duty = 2 * at_start + (rules.must_hit and hits)
         if duty > highest:
-            highest, kept = duty, 0
+            highest, offers, kept = duty, 0, 0
         if duty == highest:
-            state.offers[kept] = code
+            offers |= code << CODE_BITS * kept
             kept += 1
-    state.offered = kept
+    state.offers, state.offered = offers, kept
 
 
 @kernel(forceinline=True)
 def next_roll(state: Record, again: bool) -> None:
     """Ask the same seat for another roll, or else begin the next seat's turn."""
-    # Arithmetic in place of an `if`, whose outcome the processor could not predict.
-    seat = state.roll_seat + (not again)
-    seat *= seat < state.players
-    state.turns[seat] += not again
-    state.misses *= again
-    ask_roll(state, seat, state.turns[seat], (state.roll_number + 1) * again, 1, SIX)
+    seat, number = roller(state), state.roll_number + 1
+    if not again:
+        seat = seat + 1 if seat + 1 < state.players else 0
+        state.turns[seat] += 1
+        state.misses = number = 0
+    ask_roll(state, seat, state.turns[seat], number, 1, SIX)
 
 
 @kernel
 def set_up(rules: Record, state: Record) -> None:
     """Let every token wait, and the first seat roll."""
-    for seat in range(state.players):
-        state.waiting[seat] = rules.tokens
+    for seat in range(ARMS):
+        state.arms[seat] = ARM_OF[state.players, seat]
+        state.waiting[seat] = rules.tokens * (seat < state.players)
         for token in range(MAX_TOKENS):
-            state.tokens[seat, token] = WAITING
+            state.tokens[seat, token] = WAITING if token < state.waiting[seat] else ABSENT
     state.turns[state.first] = 1
     ask_roll(state, state.first, 1, 0, 1, SIX)
 
@@ -243,26 +268,27 @@ def start(rules: Record, state: Record) -> None:
     set_up(rules, state)
     if rules.start_on_board:
         for seat in range(state.players):
-            put(state, seat, np.int64(0), np.int64(START))  # type: ignore[arg-type]
+            put(state, seat, 0, WAITING, START)
 
 
-@kernel
+@kernel(forceinline=True)
 def take_die(rules: Record, state: Record, die: int) -> None:
     """Find the moves that a die allows, or go on to the next roll if there are none."""
-    seat, offered = np.int64(state.roll_seat), 0
-    state.die = die
+    seat, offers, offered = roller(state), 0, 0
+    taken = turned(state.taken, RING - ARM * state.arms[seat])  # as the seat counts positions
+    # Straight-line code, last token first: the processor could not predict which are allowed.
+    for token in range(MAX_TOKENS - 1, -1, -1):
+        source = wide(state.tokens[seat, token])
+        code = rules.code[die, slot(source)]
+        code += (taken >> slot(code) & 1) << HIT_AT | token << TOKEN_AT
+        allowed = can_move(rules, state.held[seat], source, die)
+        offers = offers << CODE_BITS | code if allowed else offers
+        offered += allowed
+    state.die, state.offers, state.offered = die, offers, offered
     state.rolls[seat] += 1
-    for token in range(rules.tokens):
-        source = np.int64(state.tokens[seat, token])
-        target = np.int64(rules.landing[die, source])
-        # Every token's move is written, and the next overwrites one that is not allowed.
-        hits = occupant_at(state, seat, target)[0] >= 0
-        state.offers[offered] = encode(token, source, target, hits)
-        offered += can_move(rules, state.held[seat], source, die)
-    state.offered = offered
     if offered:
         state.to_move = seat
-        if rules.must_enter or rules.clear_start or rules.must_hit:
+        if rules.must_enter | rules.clear_start | rules.must_hit:
             keep_duties(rules, state)
     elif rules.three_tries and die != SIX and is_stuck(rules, state, seat):
         state.misses += 1
@@ -273,30 +299,36 @@ def take_die(rules: Record, state: Record, die: int) -> None:
 
 @kernel
 def roll(rules: Record, state: Record, dice: Array) -> None:
-    take_die(rules, state, dice[0])
+    take_die(rules, state, dice[0] & 7)  # the mask tells the compiler that it is not negative
 
 
 @kernel
 def moves(rules: Record, state: Record, codes: Array) -> int:
     for index in range(MAX_TOKENS):
-        codes[index] = state.offers[index]
-    return np.int64(state.offered)  # type: ignore[return-value]
+        codes[index] = offer(state, index)
+    return wide(state.offered)
+
+
+@kernel
+def hit(state: Record, seat: int, position: int) -> None:
+    """Send back the token that stands on a seat's ring position."""
+    victim, token = occupant_at(state, seat, position)
+    put(state, victim, token, wide(state.tokens[victim, token]), WAITING)
+    state.hits[seat] += 1
+    state.sent_back[victim] += 1
 
 
 @kernel
 def apply(rules: Record, state: Record, code: int) -> None:
-    seat = np.int64(state.to_move)
-    token, _, target, hits = fields(code)
+    seat, again = roller(state), state.die == SIX
+    token, source, target, hits = fields(code)
     if hits:
-        victim, its_token = occupant_at(state, seat, target)
-        put(state, victim, its_token, np.int64(WAITING))
-        state.hits[seat] += 1
-        state.sent_back[victim] += 1
-    put(state, seat, token, target)
+        hit(state, seat, target)
+    put(state, seat, token, source, target)
     if state.home[seat] == rules.tokens:
         state.to_move = OVER
     else:
-        next_roll(state, state.die == SIX)
+        next_roll(state, again)
 
 
 @kernel
@@ -317,12 +349,11 @@ def outcome(rules: Record, state: Record, table: Array) -> None:
 @kernel(forceinline=True)
 def seen_from(state: Record, seat: int, other: int, positions: int) -> int:
     """The ring positions in a set of another seat's, as this seat counts them."""
-    shift = (arm_of(state.players, other) - arm_of(state.players, seat)) % ARMS * ARM
-    positions &= WHOLE_RING
-    return (positions << shift | positions >> (RING - shift)) & WHOLE_RING
+    shift = ARM * ((ARMS + state.arms[other] - state.arms[seat]) & (ARMS - 1))
+    return turned(positions & WHOLE_RING, shift)
 
 
-@kernel
+@kernel(forceinline=True)
 def danger(state: Record, seat: int) -> int:
     """The set of a seat's positions that are in danger, bounces and blocking aside.
 

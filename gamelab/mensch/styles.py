@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from gamelab.core import checks
-from gamelab.core.chance import below
+from gamelab.core.chance import uniform
 from gamelab.core.compiled import Array, Record, kernel, new_record
 from gamelab.core.engine import Brain
 
-from .rules import Rules, danger, fields, seen_from
-from .track import BIT, HOME, LAST, SIX, START, WAITING
+from .rules import Rules, danger, fields, roller, seen_from
+from .track import BIT, HOME, SIX, START, WAITING, slot
 
 # What a move may do. Its traits are the sum of some of these.
 HITS, SAFE, LEAVES_DANGER, ENTERS, LEAVES_START, ARRIVES, CHASES, TIDIES, AT_HOME = (
@@ -110,7 +110,7 @@ def traits(code: int, unsafe: int, chasing: int) -> int:
     return (
         HITS * hits
         + SAFE * (unsafe & BIT[target] == 0)
-        + LEAVES_DANGER * (unsafe & BIT[source] != 0)
+        + LEAVES_DANGER * (unsafe & BIT[slot(source)] != 0)
         + ENTERS * (source == WAITING)
         + LEAVES_START * (source == START)
         + ARRIVES * (source < HOME <= target)
@@ -130,13 +130,12 @@ def choose_by_style(
     weights: Array,
     rng: Record,
 ) -> int:
-    seat = np.int64(state.to_move)
+    seat = roller(state)
     unsafe = danger(state, seat)
     chasing = behind_opponents(state, seat) if memory.chases else 0
     best, highest = 0, -np.inf
     for index in range(len(moves)):
-        source = fields(moves[index])[1]
-        order = memory.direction * source if memory.direction else below(rng, np.int64(LAST))
+        order = memory.direction * fields(moves[index])[1] if memory.direction else uniform(rng)
         value = TIER * memory.tier[traits(moves[index], unsafe, chasing)] + order
         values[index] = value
         if value > highest:

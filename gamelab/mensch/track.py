@@ -6,9 +6,14 @@ home row. A *square* counts round the ring from the first seat's start, alike fo
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from gamelab.core.compiled import inlined
+
+wide: Any = np.int64
+"""Kernels pass each other integers of one width, since every other width compiles a copy."""
 
 ARMS = MAX_TOKENS = 4
 ARM = 10
@@ -24,34 +29,42 @@ LAST = HOME + 3
 OFF_RING = RING
 """In place of a square, for a token that waits or is home."""
 
-POSITIONS = (*range(LAST + 1), WAITING)
-"""In the order of every table by position, so that WAITING is an index too: the last."""
-SQUARE = np.array(
-    [[(arm * ARM + p) % RING if START <= p < HOME else OFF_RING for p in POSITIONS]
-     for arm in range(ARMS)],
-    np.uint8,
-)  # fmt: skip
+POSITIONS = tuple(range(WAITING, LAST + 1))
+SLOTS = 64
+"""The length of a table by position. WAITING is an index like any other: the last."""
+SQUARE = np.full((ARMS, SLOTS), OFF_RING, np.uint8)
 """The square of each position, for the player on each arm of the cross."""
-BIT = np.array([0 if p == WAITING else 1 << p for p in POSITIONS], np.int64)
+SQUARE[:, :RING] = (ARM * np.arange(ARMS)[:, None] + np.arange(RING)) % RING
+SQUARE_BIT = np.where(SQUARE == OFF_RING, 0, 1 << SQUARE.astype(np.int64))
+"""The same squares, as members of a set of squares."""
+BIT = np.array([1 << p if p <= LAST else 0 for p in range(SLOTS)], np.int64)
 """Each position as a member of a set of positions, which is a bit mask."""
 WHOLE_RING = (1 << RING) - 1
 
+ARM_OF = np.array([(0, 2, 0, 0) if n == 2 else (0, 1, 2, 3) for n in range(ARMS + 1)], np.uint8)
+"""By the number of players, and seat. Two players sit opposite."""
 COLOURS = ("blue", "yellow", "red", "green")
-"""By arm."""
+"""By seat."""
 
 GRID = 11
 _FIRST_ARM = [(x, 4) for x in range(5)] + [(4, y) for y in (3, 2, 1, 0)] + [(5, 0)]
 
 
 @inlined
-def arm_of(players: int, seat: int) -> int:
-    """The arm of the cross at which a seat starts. Two players sit opposite."""
-    return 2 * seat if players == 2 else seat
+def slot(position: int) -> int:
+    """A position as an index that is never negative, which spares compiled code a test."""
+    return position & (SLOTS - 1)
+
+
+@inlined
+def turned(squares: int, steps: int) -> int:
+    """A set of ring squares, moved on by 0 to 40 steps."""
+    return (squares << steps | squares >> (RING - steps)) & WHOLE_RING
 
 
 def arms(players: int) -> list[int]:
-    """Each seat's arm."""
-    return [arm_of.py_func(players, seat) for seat in range(players)]  # type: ignore[attr-defined]
+    """The arm of the cross at which each seat starts."""
+    return ARM_OF[players, :players].tolist()
 
 
 def place(arm: int, position: int, token: int = 0) -> tuple[int, int]:

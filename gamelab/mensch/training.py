@@ -17,11 +17,11 @@ from gamelab.core.progress import progress
 from gamelab.core.state import OVER
 
 from .lookahead import SCRATCH, WEIGHTS_FILE, play_best
-from .network import HIDDEN, OUTPUT, WEIGHTS, at, describe, judge, rate
+from .network import HIDDEN, OUTPUT, WEIGHTS, at, describe, judge, rate, width
 from .rules import HOME_RULES, STATE, SWITCHES, Rules, start, take_die
-from .track import ARMS, MAX_TOKENS, SIX
+from .track import ARMS, MAX_TOKENS, SIX, wide
 
-GAMES = 250_000
+GAMES = 120_000
 SEED = 2014
 LAMBDA = 0.8
 FIRST_RATE, LAST_RATE = 0.02, 0.0005
@@ -42,7 +42,7 @@ def play(rules: Record, weights: Array, lesson: Record, rng: Record) -> int:
     while last + 1 < LONGEST and states[last].to_move != OVER:
         states[last + 1] = states[last]
         last += 1
-        take_die(rules, states[last], 1 + below(rng, np.int64(SIX)))
+        take_die(rules, states[last], 1 + below(rng, wide(SIX)))
         if states[last].to_move >= 0:
             play_best(rules, states[last], weights, lesson)
     return last
@@ -57,8 +57,8 @@ def nudge(rating: Record, weights: Array, step: float) -> None:
         rating.hidden[unit] = np.float32(step) * weights[at(OUTPUT, unit)] * (active > 0)
         weights[at(OUTPUT, unit)] += np.float32(step) * active
     for index in range(rating.inputs):
-        row, amount = np.int64(rating.rows[index]), rating.amounts[index]
-        for unit in range(HIDDEN):
+        row, amount = wide(rating.rows[index]), rating.amounts[index]
+        for unit in range(width(weights)):
             weights[at(row, unit)] += amount * rating.hidden[unit]
 
 
@@ -98,7 +98,8 @@ def train(home: str, games: int = GAMES, seed: int = SEED) -> Array:
         for pace in np.geomspace(FIRST_RATE, LAST_RATE, games).tolist():
             rules, players = usual, ARMS
             if rng.random() > USUAL:
-                rules, players = variants[rng.integers(len(variants))], rng.integers(2, ARMS + 1)
+                rules = variants[rng.integers(len(variants))]
+                players = int(rng.integers(2, ARMS + 1))
             lesson["states"][0] = new_record(STATE, players=players)
             start(rules, lesson["states"][0])
             learn(rules, weights, lesson, play(rules, weights, lesson, dice), pace)

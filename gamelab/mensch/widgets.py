@@ -1,18 +1,112 @@
-"""The table to play at."""
+"""The explorers, and the table to play at."""
 
 from __future__ import annotations
 
+import html
 from collections.abc import Sequence
 from typing import Any
 
-from gamelab.ui.table import BaseTable
+from gamelab.core.simulation import simulate
+from gamelab.ui import controls
+from gamelab.ui.explorer import Explorer
+from gamelab.ui.table import KEYS, BaseTable
 
-from .game import Game
-from .rules import Rules
+from .agents import AGENTS
+from .analysis import against
+from .game import Game, agent, strategy
+from .plots import MEASURES, plot_board
+from .rules import HOME_RULES, SWITCHES, Rules
+from .strategy_plots import plot_against, plot_battle
+from .styles import BATTLE, STYLES, TACTICS
+from .survey import occupancy
+from .thumb import in_words
+from .track import ARMS, COLOURS, MAX_TOKENS
+
+HINT_NODES = 5000
+ALL, NOTHING = "all", "(nothing)"
+
+
+def _rule_controls() -> dict[str, Any]:
+    return {
+        "home": controls.menu("home rule", Rules().home, HOME_RULES),
+        "tokens": controls.slider("tokens each", MAX_TOKENS, 1, MAX_TOKENS),
+    } | {name: controls.switch(name.replace("_", " ")) for name in SWITCHES}
+
+
+def explore_heatmap() -> Explorer:
+    """Occupancy, hits and risk on the board, for any strategies, players and home rule."""
+
+    def draw(
+        ax: Any, players: int, home: str, measure: str, colour: str, games: int, seed: int,
+        **seats: str,
+    ) -> None:  # fmt: skip
+        agents = [seats[name] for name in COLOURS[:players]]
+        table = occupancy(Rules(home), agents, games, seed, by_colour=True)
+        plot_board(table, measure, None if colour == ALL else colour, ax=ax)
+
+    inputs = {
+        colour: controls.menu(f"{colour} plays", name, AGENTS)
+        for colour, name in zip(COLOURS, BATTLE, strict=True)
+    } | {
+        "players": controls.slider("players", ARMS, 2, ARMS),
+        "home": controls.menu("home rule", Rules().home, HOME_RULES),
+        "measure": controls.menu("measure", "risk", MEASURES),
+        "colour": controls.menu("whose tokens", ALL, [ALL, *COLOURS]),
+        "games": controls.steps("games", 2000, [1, 10, 100, 500, 2000, 10_000, 30_000]),
+        "seed": controls.seed(),
+    }
+    return Explorer(draw, inputs, "mensch-heatmap", (6.6, 6.0))
+
+
+def explore_battle() -> Explorer:
+    """The article's battle of four strategies, at any length and under any rules."""
+
+    def draw(ax: Any, games: int, seed: int, **rules: Any) -> str:
+        run = simulate(Rules(**rules), BATTLE, games, seed)
+        plot_battle(run, ax=ax)
+        return f"A game takes {run.games['rolls'].sum() / games:.0f} rolls on average."
+
+    sizes = [100, 300, 1000, 3000, 10_000, 30_000, 100_000]
+    inputs = {"games": controls.steps("games", 100, sizes), "seed": controls.seed()}
+    return Explorer(draw, inputs | _rule_controls(), "mensch-battle", (7.5, 3.0))
+
+
+def explore_strategy() -> Explorer:
+    """Compose a strategy of up to three styles and a tactic, and see how it fares."""
+
+    def draw(
+        ax: Any, first: str, second: str, third: str, tactic: str, opponent: str, players: int,
+        games: int, seed: int, **rules: Any,
+    ) -> str:  # fmt: skip
+        styles = dict.fromkeys(style for style in (first, second, third) if style != NOTHING)
+        yours = strategy(*styles, tactic=tactic)
+        table = against(
+            {"your rule": yours}, opponent, Rules(**rules), games, seed, players=players
+        )
+        plot_against(table, ax=ax)
+        return f"Your rule: {in_words(yours)}."
+
+    wishes = {"first": "aggressive", "second": "escape", "third": NOTHING}
+    inputs = {
+        name: controls.menu(f"{name} style", style, [NOTHING, *STYLES])
+        for name, style in wishes.items()
+    } | {
+        "tactic": controls.menu("tactic", "eager", TACTICS),
+        "opponent": controls.menu("opponents", "ad-hedge", AGENTS),
+        "players": controls.slider("players", ARMS, 2, ARMS),
+        "games": controls.steps("games", 5000, [100, 1000, 5000, 20_000, 100_000]),
+        "seed": controls.seed(),
+    }
+    return Explorer(draw, inputs | _rule_controls(), "mensch-strategy", (7.5, 2.0))
 
 
 class Table(BaseTable):
-    """A board to play on: click a token, enter a real die, see the dangers, ask for a hint."""
+    """A board to play on: click a token, enter a real die, see the dangers, ask for a hint.
+
+    `seats` holds "person" or an agent for each of 2 to 4 seats.
+    """
+
+    keys_help = f"{KEYS} A token's number moves it."
 
     def __init__(
         self,
@@ -23,3 +117,21 @@ class Table(BaseTable):
         start: Game | None = None,
     ) -> None:
         super().__init__(Game._checked(rules), seats, seed, dice, start)
+
+    def pressed(self, key: str) -> None:
+        if key.isdigit():
+            self._person_plays(key)
+
+    def notes(self) -> str:
+        view, lines = self.game.view(), []
+        for seat in [] if self.game.over else self._people:
+            if tokens := [str(token) for token, risk in enumerate(view.in_danger[seat]) if risk]:
+                noun = "tokens" if len(tokens) > 1 else "token"
+                lines.append(f"In danger: {self.seat_name(seat)}'s {noun} {', '.join(tokens)}.")
+        return html.escape(" ".join(lines))
+
+    def adviser(self) -> Any:
+        return agent("expert", nodes=HINT_NODES)
+
+    def seat_name(self, seat: int) -> str:
+        return COLOURS[seat].capitalize()

@@ -1,0 +1,123 @@
+"""Mensch ärgere Dich nicht beside OpenSpiel and ludopy, and its expert's strength."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import joblib
+import numpy as np
+
+import gamelab
+from gamelab import mensch
+
+from . import measure
+from .measure import Row, race, rate
+
+FRESH_SEED = 51_000
+
+
+def _rolls(agents: Sequence[Any], games: int, jobs: int = 1) -> int:
+    run = gamelab.simulate(mensch.Rules(), agents, games, seed=1, jobs=jobs, progress=False)
+    return int(run.games["rolls"].sum())
+
+
+def _open_spiel() -> Callable[[], float]:
+    """Games among four of its C++ random bots. Every roll is followed by a move or a pass."""
+    import pyspiel
+
+    game = pyspiel.load_game("maedn", {"players": 4})
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(4)]
+
+    def play() -> float:
+        steps = 0
+        for seed in range(200):
+            state = game.new_initial_state()
+            pyspiel.evaluate_bots(state, bots, seed)
+            steps += state.move_number()
+        return steps / 2
+
+    return play
+
+
+def _any_move(view: Any, moves: Any, rng: np.random.Generator) -> Any:
+    return moves[rng.integers(len(moves))]
+
+
+def _ludopy() -> int:
+    """A game in which the same Python function plays all four seats."""
+    import ludopy
+
+    game, rng = ludopy.Game(), np.random.default_rng(1)
+    rolls, over = 0, False
+    while not over:
+        (_, movable, *_), _ = game.get_observation()
+        *_, over = game.answer_observation(_any_move(None, movable, rng) if len(movable) else -1)
+        rolls += 1
+    return rolls
+
+
+def _two_cores() -> Row:
+    work = "Mensch: the article's battle on two cores, against one"
+    if joblib.cpu_count() < 2:
+        return Row(work, "not measured: this machine has one core")
+
+    def seconds(jobs: int) -> float:
+        began = time.perf_counter()
+        _rolls(mensch.BATTLE, 300_000, jobs)
+        return time.perf_counter() - began
+
+    one, two = np.min([(seconds(1), seconds(2)) for _ in range(measure.ROUNDS)], axis=0)
+    result = f"{one:.1f} s and {two:.1f} s by the clock: **{one / two:.2f}×**"
+    return Row(work, result, "1.8×", bool(one / two >= 1.8))
+
+
+def _redraw(name: str) -> Row:
+    explorer, seeds = getattr(mensch, name)(), itertools.count(2)
+
+    def redraw() -> int:
+        explorer.set(seed=next(seeds))
+        return 1
+
+    milliseconds = 1000 / max(rate(redraw) for _ in range(measure.ROUNDS))
+    return Row(
+        f"Mensch: `{name}` redraws", f"{milliseconds:.0f} ms", "about 300 ms", milliseconds < 400
+    )
+
+
+def speed() -> Iterator[Row]:
+    """Rolls a second beside the peers, two cores against one, and the explorers' redraws."""
+    maedn, spiel = _open_spiel(), "OpenSpiel's `maedn` with random bots"
+    at_random = functools.partial(_rolls, ["random"] * 4, 10_000)
+    yield race("Mensch rolls, four random players", at_random, spiel, maedn, 15)
+    battle = functools.partial(_rolls, mensch.BATTLE, 10_000)
+    yield race("Mensch rolls, the article's battle", battle, spiel, maedn, 5)
+    in_python = functools.partial(_rolls, [_any_move] * 4, 100)
+    yield race("Mensch rolls, four Python agents", in_python, "`ludopy`", _ludopy, 5)
+    for name in ("explore_heatmap", "explore_battle", "explore_strategy"):
+        yield _redraw(name)
+    yield _two_cores()
+
+
+def strength() -> Iterator[Row]:
+    """The expert against the best of the article's strategies under each set of rules."""
+    official = mensch.Rules.official()
+    every_switch = official.replace(three_tries=True, no_jumping=True, must_hit=True)
+    tables = [
+        ("the article's rules", mensch.Rules(), "ad-hedge", 3, 0.35),
+        ("the official rules", official, "ad-eager", 3, 0.30),
+        ('`home="stay"`', mensch.Rules(home="stay"), "ad-eager", 3, None),
+        ('`home="exact"`', mensch.Rules(home="exact"), "ad-eager", 3, None),
+        ("the official rules and every house rule", every_switch, "ad-eager", 3, None),
+        ("the article's rules", mensch.Rules(), "ad-hedge", 1, None),
+    ]
+    for name, rules, opponent, copies, target in tables:
+        work = f"Mensch `expert` against {copies} `{opponent}`, {name}"
+        agents = ["expert", *[opponent] * copies]
+        yield measure.strength(work, rules, agents, 20_000, FRESH_SEED, target)
+    looking = [mensch.agent("expert", nodes=30), *["ad-hedge"] * 3]
+    work = "Mensch `expert` with 30 nodes against 3 `ad-hedge`, the article's rules"
+    yield measure.strength(work, mensch.Rules(), looking, 20_000, FRESH_SEED)

@@ -1,0 +1,143 @@
+"""Figures of the battle of strategies."""
+
+from __future__ import annotations
+
+import itertools
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import StrMethodFormatter
+
+from gamelab.core.run import Run
+from gamelab.ui import charts, colours, theme
+
+from .analysis import WIN, differences
+from .plots import PAINT
+from .styles import BATTLE
+
+CONTRAST = ["difference", "low", "high"]
+ORDINALS = ("first", "second", "third", "fourth")
+
+
+def _paint(agent: str) -> str:
+    """The article's colour for a strategy."""
+    return PAINT[BATTLE.index(agent)] if agent in BATTLE else colours.GREY
+
+
+def _shares(ax: Axes, labels: pd.Series, table: pd.DataFrame, players: int, paint: object) -> str:
+    """Draw shares of wins beside an even share. Returns the label for their axis."""
+    even = (1 / players, "an even share")
+    charts.intervals(ax, labels, *(table[name] for name in WIN), colours=paint, reference=even)
+    games = f" in {table.attrs['games']:,} games" if "games" in table.attrs else ""
+    return f"share of wins{games} (95% interval)"
+
+
+@theme.plot(height=3.0)
+def plot_battle(run: Run, ax: Axes | None = None) -> Axes:
+    """Each player's share of wins, the article's strategies in the article's colours."""
+    assert ax is not None
+    pairs, table = differences(run), run.summary()
+    paint = [_paint(agent) for agent in table["agent"]]
+    label = _shares(ax, table["agent"], table, len(table), paint)
+    leader = pairs["ahead"][0]
+    led = pairs[pairs["ahead"] == leader]
+    level = led["behind"][led["low"] <= 0].tolist()
+    title = f"{leader} leads after {len(run):,} games"
+    if not level:
+        title += ", and by more than chance"
+    elif len(level) == len(led):
+        title += ", but every gap could be chance"
+    else:
+        title += f", but cannot be told from {' or '.join(level)}"
+    return theme.finish(ax, title, table.reset_index(), label)
+
+
+@theme.plot()
+def plot_crowns(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The table of `crowns`: how often each agent comes out on top, by the size of the battle."""
+    assert ax is not None
+    table = theme.checked_table("table", table, ["games", "agent", "crowned"], "crowns")
+    table = table.sort_values("games", kind="stable")
+    lines = table.groupby("agent", sort=False)
+    for (agent, rows), marker in zip(lines, itertools.cycle("os^D")):
+        paint, label = _paint(str(agent)), theme.literal(agent)
+        ax.plot(rows["games"], rows["crowned"], marker=marker, color=paint, label=label)
+    ax.set(xscale="log", ylim=(-0.03, 1.03))
+    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    ax.yaxis.set_major_formatter(charts.percent())
+    ax.grid(axis="y")
+    ax.legend()
+    best = lines["crowned"].last().idxmax()
+    rows = table[table["agent"] == best]
+    sure = rows["games"][rows["crowned"] >= 0.95]
+    title = (
+        f"{rows['games'].iloc[0]:,} games crown {best} {rows['crowned'].iloc[0]:.0%} of the time"
+    )
+    if len(sure) and sure.iloc[0] > rows["games"].iloc[0]:
+        title += f"; {sure.iloc[0]:,} do so at least 19 times in 20"
+    return theme.finish(ax, title, table, "games in the battle", "share of battles that it tops")
+
+
+@theme.plot(height=3.8)
+def plot_effects(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The table of `effects`: what the tactic and each style add to the share of wins."""
+    assert ax is not None
+    table = theme.checked_table("table", table, ["kind", "effect", *CONTRAST], "effects")
+    real = (table["low"] > 0) | (table["high"] < 0)
+    paint = [colours.BLUE if clear else colours.GREY for clear in real]
+    labels = table["kind"] + ": " + table["effect"]
+    bounds = (table[name] for name in CONTRAST)
+    charts.intervals(ax, labels, *bounds, style="+.1%", colours=paint, reference=(0, "no effect"))
+    largest = table.iloc[table["difference"].abs().argmax()]
+    title = (
+        f"The {largest['kind']} matters most, by up to {100 * abs(largest['difference']):.1f} "
+        f"points; {real.sum()} of {len(table)} effects are more than chance"
+    )
+    label = "change in the share of wins (95% intervals, all at once; grey could be chance)"
+    return theme.finish(ax, title, table, label)
+
+
+@theme.plot(height=3.4)
+def plot_against(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The table of `against`: each agent's share of wins against copies of one opponent."""
+    assert ax is not None
+    table = theme.checked_table("table", table, ["agent", *WIN], "against")
+    players, best = table.attrs.get("players", len(PAINT)), table.iloc[table["win"].argmax()]
+    paint = [_paint(agent) if agent in BATTLE else colours.INK for agent in table["agent"]]
+    label = _shares(ax, table["agent"], table, players, paint)
+    others = ("one", "two", "three")[players - 2]
+    title = (
+        f"{best['agent']} wins {best['win']:.1%} of its games against {others} of "
+        f"{table.attrs.get('opponent', 'the opponent')}"
+    )
+    return theme.finish(ax, title, table, label)
+
+
+@theme.plot(height=2.8)
+def plot_starting_edge(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The table of `starting_edge`: the share of wins by the order of play."""
+    assert ax is not None
+    table = theme.checked_table("table", table, ["order", *WIN], "starting_edge")
+    labels = table["order"].map(lambda order: f"rolls {ORDINALS[order - 1]}")
+    label = _shares(ax, labels, table, len(table), colours.BLUE)
+    first, last = table["win"].iloc[[0, -1]]
+    title = f"Whoever begins wins {first:.1%} of the games, and whoever rolls last {last:.1%}"
+    return theme.finish(ax, title, table, label)
+
+
+@theme.plot(height=5.6)
+def plot_house_rules(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The table of `house_rules`: each strategy's share of wins under each variant."""
+    assert ax is not None
+    table = theme.checked_table("table", table, ["variant", "agent", "win"], "house_rules")
+    shares = table.pivot_table("win", "variant", "agent", sort=False)
+    even = 1 / len(BATTLE)
+    reach = max((shares - even).abs().max(axis=None), 0.01)
+    scale = {"cmap": colours.DIVERGING, "vmin": even - reach, "vmax": even + reach}
+    charts.heatmap(ax, shares, "share of wins", style=".1%", **scale)
+    eager = shares.idxmax(axis=1).str.endswith("eager")
+    title = (
+        f"An eager strategy leads under {eager.sum()} of these rules, and a hedging one under "
+        f"{(~eager).sum()}"
+    )
+    return theme.finish(ax, title, table, "strategy", "rules")

@@ -1,0 +1,113 @@
+"""The article's claims, checked."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from gamelab.core import checks
+from gamelab.core.claims import FAILS, HOLDS, UNDECIDED, Finding, claims_table, verdict
+from gamelab.core.intervals import Interval
+from gamelab.core.run import Run
+from gamelab.core.simulation import simulate
+
+from .analysis import MOST_GAMES, WIN, against, by_player, contrasts, crowns, differences
+from .rules import Rules
+from .styles import BATTLE
+from .survey import choices, occupancy
+from .track import ARM, ARMS
+
+ABOUT_EQUAL = 0.25
+"""How far a square's occupancy may be from the median's, as a share of it."""
+MUCH_MORE = 1.5
+ARTICLE_GAMES = 100
+
+
+def _interval(row: pd.Series, name: str) -> Interval:
+    return Interval(row[name], row[f"{name}_low"], row[f"{name}_high"])
+
+
+def _squares(games: int, seed: int) -> dict[str, Finding]:
+    table = occupancy(games=games, seed=seed)
+    relative = table["occupancy"] / table["occupancy"].median()
+    even, last = ((relative - 1).abs() <= ABOUT_EQUAL).sum(), relative[ARM - 1 :: ARM]
+    safest, worst = (table.loc[row] for row in (table["risk"].idxmin(), table["risk"].idxmax()))
+    return {
+        "even": Finding(
+            f"{even} of {len(table)} are within {ABOUT_EQUAL:.0%} of the median",
+            verdict(even > len(table) / 2),
+        ),
+        "last_square": Finding(
+            f"{last.min():.1f} to {last.max():.1f} times the median",
+            verdict(last.min() > MUCH_MORE, last.max() > MUCH_MORE),
+        ),
+        "havens": Finding(
+            f"a stay ends in a hit {_interval(safest, 'risk'):.1%} of the time on square "
+            f"{safest['square']:.0f}, and {_interval(worst, 'risk'):.1%} on {worst['square']:.0f}",
+            verdict(worst["risk_low"] > safest["risk_high"]),
+        ),
+    }
+
+
+def _choice(games: int, seed: int) -> dict[str, Finding]:
+    table = choices(games=games, seed=seed)
+    few, real = table["on_ring"][:3].sum(), table["moves"][2:].sum()
+    return {
+        "two_tokens": Finding(f"at {few:.0%} of rolls", verdict(few > 0.5)),
+        "little_choice": Finding(f"{real:.0%} of rolls offer a choice", verdict(real < 0.5)),
+    }
+
+
+def _sign(found: Interval) -> str:
+    return HOLDS if found.low > 0 else FAILS if found.high < 0 else UNDECIDED
+
+
+def _edges(run: Run) -> list[Interval]:
+    """By how much an eager strategy beats a hedging one, and `da` beats `ad`, on average."""
+    sides = [[0.5 if side in name else -0.5 for name in BATTLE] for side in ("eager", "da-")]
+    table = contrasts(by_player(run, "win"), sides)
+    return [Interval(*row) for row in table[["difference", "low", "high"]].to_numpy()]
+
+
+def _battle(games: int, seed: int) -> dict[str, Finding]:
+    run = simulate(Rules(), BATTLE, games, seed)
+    eager, defensive = _edges(run)
+    staying = _edges(simulate(Rules(home="stay"), BATTLE, games // 4, seed))[0]
+    shares, pairs = run.summary().set_index("agent"), differences(run)
+    best = shares["win"].idxmax()
+    beaten = (pairs["low"][pairs["behind"] == "da-eager"] > 0).any()
+    ahead = (pairs["low"][pairs["ahead"] == "da-eager"] > 0).sum() == len(BATTLE) - 1
+    crowned = crowns(run, [ARTICLE_GAMES], seed).set_index("agent")["crowned"][best]
+    return {
+        "eager": Finding(
+            f"its edge is {eager:+.1%}; if tokens stay once home, {staying:+.1%}", _sign(eager)
+        ),
+        "defensive": Finding(f"its edge is {defensive:+.2%}", _sign(defensive)),
+        "winner": Finding(
+            f"it wins {_interval(shares.loc['da-eager'], 'win'):.1%}; the most is "
+            f"{best}'s {_interval(shares.loc[best], 'win'):.1%}",
+            FAILS if beaten else HOLDS if ahead else UNDECIDED,
+        ),
+        "unsound": Finding(
+            f"they crown the strongest {crowned:.0%} of the time", verdict(crowned < 0.95)
+        ),
+    }
+
+
+def _random_play(games: int, seed: int) -> dict[str, Finding]:
+    table = against(BATTLE, "random", games=games, seed=seed)
+    weakest = Interval(*table[WIN].iloc[table["win"].argmin()])
+    ours = f"the weakest wins {weakest:.1%} against three random players"
+    return {"random": Finding(ours, verdict(weakest.low > 1 / ARMS))}
+
+
+def claims(games: int = 400_000, seed: int | None = 1) -> pd.DataFrame:
+    """Each claim of the article beside our figure, from a battle of so many games, and a verdict.
+
+    >>> claims(games=4000)["verdict"]["random"]
+    'holds'
+    """
+    games, seed = checks.whole("games", games, 4000, MOST_GAMES), checks.seed(seed)
+    findings = _squares(games // 40, seed) | _choice(games // 40, seed) | _battle(games, seed)
+    table = claims_table("mensch", findings | _random_play(games // 100, seed))
+    table.attrs = {"games": games, "seed": seed}
+    return table
