@@ -28,6 +28,7 @@ from .rules import (
     Rules,
     bits,
     bust,
+    int64,
     points,
     take,
     tile_at,
@@ -83,7 +84,7 @@ def aim_blindly(turn: Record, pay: Array | float, minimum: int) -> None:
 def aim_at_worms(rules: Record, state: Record, turn: Record, steal: float) -> None:
     """Pay the worms taken, and charge those returned."""
     turn.enough = totals_that_take(state)
-    turn.pay[BUST] = -rules.worms[tile_at(state, np.int64(state.seat), 0)]
+    turn.pay[BUST] = -rules.worms[tile_at(state, state.seat, 0)]
     for total in range(1, MAX_TOTAL + 1):
         weight = 1.0 if victim(state, total) == NO_ONE else steal
         turn.pay[total] = weight * rules.worms[tile_for(state, total)]
@@ -120,7 +121,7 @@ def aim_at_winning(rules: Record, state: Record, memory: Record, weights: Array)
 
 @kernel
 def node_now(turn: Record, state: Record) -> int:
-    return np.int64(turn.node_at[state.faces, state.left, state.total])
+    return int64(turn.node_at[state.faces, state.left, state.total])
 
 
 @kernel
@@ -128,7 +129,7 @@ def node_after(turn: Record, state: Record, face: int) -> int:
     """The node to which keeping a face of the roll leads."""
     count = state.rolled[face]
     faces, total = state.faces | 1 << face, state.total + count * points(face)
-    return np.int64(turn.node_at[faces, state.left - count, total])
+    return int64(turn.node_at[faces, state.left - count, total])
 
 
 @kernel
@@ -136,21 +137,20 @@ def play_exactly(turn: Record, state: Record, moves: Array, values: Array) -> in
     """The best move for the turn's pay-offs."""
     if moves[0] == STOP:
         node = node_now(turn, state)
-        solve(turn, node, np.int64(VALUED))
+        solve(turn, node, int64(VALUED))
         values[0], values[1] = turn.pay[state.total], turn.rolling[node]
         return 0 if turn.stops[node] else 1
     best = 0
     for i in range(len(moves)):
         node = node_after(turn, state, moves[i])
-        known = turn.known[node] >= VALUED
-        values[i] = turn.value[node] if known else solve(turn, node, np.int64(VALUED))
+        values[i] = solve(turn, node, int64(VALUED))
         if i > 0 and abs(values[i] - values[best]) <= TOLERANCE:
             other = node_after(turn, state, moves[best])
-            solve(turn, node, np.int64(SETTLED))
-            solve(turn, other, np.int64(SETTLED))
+            solve(turn, node, int64(SETTLED))
+            solve(turn, other, int64(SETTLED))
             best = i if better(turn, node, other) else best
-        else:
-            best = i if values[i] > values[best] else best
+        elif values[i] > values[best]:
+            best = i
     return best
 
 

@@ -20,11 +20,11 @@ from gamelab.core.compiled import Array, Record
 from gamelab.core.rules import packed
 from gamelab.core.state import CHANCE
 
-from .agents import aim_at_winning, aim_at_worms, new_memory, node_after, totals_that_take
+from .agents import aim_at_winning, aim_at_worms, new_memory, totals_that_take
 from .fairness import roll_probability
 from .game import Game, View
 from .problem import FULL, Problem, endings, endings_from, mean_points, ranked_keeps
-from .rules import NO_ONE, NO_TILE, WORM, Rules, read_dice, spelled, tile_for, victim
+from .rules import NO_ONE, NO_TILE, WORM, Rules, spelled, tile_for, victim
 from .solver import BUST, START
 
 PLANNERS = "highest", "points", "worms", "expert"
@@ -38,7 +38,7 @@ def _table(rows: Iterable[Any], columns: str, parameters: dict[str, Any]) -> pd.
 
 def _with_roll(roll: Any, *position: Any) -> Problem:
     if roll is None:
-        read_dice("roll", roll)
+        raise TypeError("roll must be the dice rolled, such as '1 2 2 w', not None")
     return Problem(roll, *position)
 
 
@@ -193,11 +193,11 @@ def compare_styles(
     ['worms', 'points', 'survival', 'highest']
     """
     table = Problem(None, (), centre, steal, own_top, rules=rules)
-    position = [table.parameters[name] for name in ("centre", "steal", "own_top")]
+    centre, steal = table.parameters["centre"], table.parameters["steal"]  # an iterator is spent
     rows = []
     for style in ("worms", "points", "survival", "highest"):
         objective = "worms" if style == "highest" else style
-        turn = Problem(None, (), *position, objective=objective, rules=rules).turn  # type: ignore[misc]
+        turn = Problem(None, (), centre, steal, own_top, objective, None, rules).turn
         turn["hasty"] = style == "highest"
         chances = endings(turn, START, table.turn["enough"])
         rows.append((style, chances @ table.turn["pay"], chances[BUST], mean_points(chances)))
@@ -230,7 +230,7 @@ def opening_rolls(
         state["rolled"] = counts
         best, *_ = keeps = ranked_keeps(turn, state)
         highest = max(keeps)
-        cost = turn["value"][keeps[best]] - turn["value"][node_after(turn, state, highest)]
+        cost = turn["value"][keeps[best]] - turn["value"][keeps[highest]]
         rows.append((text, chance, best, highest, max(cost, 0.0)))
     return _table(rows, "roll chance best highest cost", problem.parameters)
 

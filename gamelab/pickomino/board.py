@@ -20,7 +20,7 @@ WIDTH, MARGIN = 764, 14
 TILE_WIDTH, TILE_HEIGHT, TILE_PITCH, ROW_PITCH, TILES_A_ROW = 38, 66, 46, 96, 16
 DIE, DIE_PITCH, DICE_LEFT = 36, 40, 70
 IVORY, SHADE = "#FFF8E4", "#2B2F36"
-HALOS = 7, 4.5, 2  # their widths, for the first favourite to the third
+HALOS = 8, 5.5, 3  # their widths, for the first favourite to the third
 WITHIN_REACH = 0.01
 RARITIES = (0.25, "ordinary"), (0.05, "a little unusual"), (0.01, "unusual"), (0, "very unusual")
 

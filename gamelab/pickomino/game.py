@@ -230,6 +230,7 @@ class Game(BaseGame):
         """The game as it lies on a table. Tiles that are nowhere count as turned over.
 
         `stacks` has each seat's tiles from the bottom up, and `centre` defaults to all the others.
+        Dice that leave no choice, such as a roll with no new face, end the turn at once.
 
         >>> game = Game.from_position([21, 22], [[30], [25, 27]], kept="w w w 4 4 4")
         >>> game.view().takes

@@ -14,7 +14,7 @@ import numpy as np
 from gamelab.core.compiled import Array, Record, inlined, kernel
 from gamelab.core.files import shipped
 
-from .rules import MAX_PLAYERS, NO_TILE, has, standing, tile_at
+from .rules import MAX_PLAYERS, NO_TILE, has, int64, standing, tile_at
 
 WEIGHTS_FILE = "pickomino", "expert.npy"
 
@@ -108,8 +108,8 @@ def describe(rules: Record, state: Record, network: Record, seat: int) -> None:
         inputs[OWN_WORMS + depth] = rules.worms[own] / 2
         inputs[RIVAL_WORMS + depth] = rules.worms[theirs] / 2
         if depth == 1:
-            mark(rules, inputs, np.int64(OWN_SECOND), own)
-            mark(rules, inputs, np.int64(RIVAL_SECOND), theirs)
+            mark(rules, inputs, int64(OWN_SECOND), own)
+            mark(rules, inputs, int64(RIVAL_SECOND), theirs)
     inputs[OWN_HEIGHT], inputs[RIVAL_HEIGHT] = state.heights[seat] / 4, state.heights[rival] / 4
     inputs[OWN_WAIT + (seat - state.seat) % players] = 1
     inputs[RIVAL_WAIT + (rival - state.seat) % players] = 1

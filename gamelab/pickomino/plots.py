@@ -157,7 +157,7 @@ def plot_openings(rolls: pd.DataFrame, ax: Any = None) -> Axes:
         shares = rolls.groupby(column)["chance"].sum().reindex(faces, fill_value=0)
         bars = ax.bar(faces + shift, shares, 0.38, color=colour, label=f"is the {column} face")
         ax.bar_label(bars, [f"{share:.0%}" for share in shares], padding=2, size=9)
-    ax.set_xticks(faces, map(face_name, faces))
+    ax.set_xticks(faces, map(face_name, faces.tolist()))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.margins(y=0.1)
     ax.legend(loc="upper left")

@@ -73,7 +73,6 @@ def read_rolls(path: str | os.PathLike[str], player: str | None = None) -> list[
     if player is not None:
         checks.instance("player", player, str, "a name, as text")
     name, lines = existing_file(path).name, read_lines(path)
-    lines = ["" if line.lstrip().startswith("#") and "," not in line else line for line in lines]
     if sum(map(bool, lines)) > MAX_ROLLS + 100:
         raise ValueError(f"{name} has more than the limit of {MAX_ROLLS:,} rolls")
     try:

@@ -23,6 +23,9 @@ FACES = {"w": WORM, "worm": WORM, "worms": WORM}
 # The code of a keep is its face.
 STOP, ROLL = 0, 7
 
+int64: Any = np.int64
+"""Kernels pass numbers on as this: each constant and each width would compile another copy."""
+
 RULES = np.dtype(
     [
         ("dice", np.int32),
@@ -35,10 +38,10 @@ RULES = np.dtype(
 STATE = state_type(
     [
         ("centre", np.int64),  # a bit for each tile that lies face up
-        ("seat", np.int32),  # whose turn it is, also while the dice roll
-        ("left", np.int32),  # the dice not yet kept
-        ("total", np.int32),
-        ("faces", np.int32),  # a bit for each face kept
+        ("seat", np.int64),  # whose turn it is, also while the dice roll
+        ("left", np.int64),  # the dice not yet kept
+        ("total", np.int64),
+        ("faces", np.int64),  # a bit for each face kept
         ("kept", np.int8, (WORM + 1,)),  # how many of each face
         ("rolled", np.int8, (WORM + 1,)),  # the same, for the roll that waits for a keep
         ("heights", np.int8, (MAX_PLAYERS,)),
@@ -185,7 +188,7 @@ def tile_for(state: Record, total: int) -> int:
 
 @kernel
 def may_stop(state: Record) -> bool:
-    return state.kept[WORM] > 0 and tile_for(state, np.int64(state.total)) != NO_TILE
+    return state.kept[WORM] > 0 and tile_for(state, state.total) != NO_TILE
 
 
 @kernel
@@ -227,13 +230,13 @@ def take(rules: Record, state: Record, total: int) -> None:
 @kernel
 def bust(rules: Record, state: Record) -> None:
     """End the turn by returning the top tile, if any, and turning over the centre's highest."""
-    seat = np.int64(state.seat)
+    seat = state.seat
     returned = tile_at(state, seat, 0)
     if returned != NO_TILE:
         state.heights[seat] -= 1
         state.stacks[seat, state.heights[seat]] = NO_TILE
         state.centre |= 1 << returned
-        highest = highest_tile(state.centre, np.int64(MAX_TOTAL))
+        highest = highest_tile(state.centre, int64(MAX_TOTAL))
         if highest != returned or rules.flip_returned:
             state.centre &= ~(1 << highest)
     state.busts[seat] += 1
@@ -253,7 +256,7 @@ def go_on(rules: Record, state: Record) -> None:
     """After a keep the player has a choice only with both a tile to take and dice to roll."""
     if state.left == 0:
         if may_stop(state):
-            take(rules, state, np.int64(state.total))
+            take(rules, state, state.total)
         else:
             bust(rules, state)
     elif may_stop(state):
@@ -265,7 +268,7 @@ def go_on(rules: Record, state: Record) -> None:
 @kernel
 def start(rules: Record, state: Record) -> None:
     state.centre = rules.tiles
-    begin_turn(rules, state, np.int64(state.first))
+    begin_turn(rules, state, int64(state.first))
 
 
 @kernel
@@ -295,11 +298,11 @@ def moves(rules: Record, state: Record, codes: Array) -> int:
 @kernel
 def apply(rules: Record, state: Record, code: int) -> None:
     if code == STOP:
-        take(rules, state, np.int64(state.total))
+        take(rules, state, state.total)
     elif code == ROLL:
         roll_rest(state)
     else:
-        set_aside(state, code, np.int64(state.rolled[code]))
+        set_aside(state, code, int64(state.rolled[code]))
         for face in range(1, WORM + 1):
             state.rolled[face] = 0
         go_on(rules, state)

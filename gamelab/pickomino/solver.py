@@ -17,7 +17,7 @@ import numpy as np
 
 from gamelab.core.compiled import Array, Record, kernel, new_record
 
-from .rules import MAX_DICE, MAX_TOTAL, WORM, WORM_POINTS, has
+from .rules import MAX_DICE, MAX_TOTAL, WORM, WORM_POINTS, has, int64
 
 MAX_NODES, MAX_EDGES, MAX_ROLLS = 6_000, 44_000, 35_000  # enough for MAX_DICE
 START, BUST = 0, 0  # the node before the first roll; the place of a bust among the totals
@@ -104,12 +104,9 @@ def _laid_out(dice: int) -> bytes:
         trees.append(spans[len(new), left])
 
     columns = {"child": children, "first_edge": first_edges}
-    for names, rows in [
-        ("faces left total", nodes),
-        ("first_roll roll_count", trees),
-        ("parent keep chance", rolls),
-    ]:
-        columns |= zip(names.split(), np.transpose(rows), strict=True)
+    columns |= zip(["faces", "left", "total"], np.transpose(nodes), strict=True)
+    columns |= zip(["first_roll", "roll_count"], np.transpose(trees), strict=True)
+    columns |= zip(["parent", "keep", "chance"], np.transpose(rolls), strict=True)
     for name, column in columns.items():
         turn[name][: len(column)] = column
     turn["nodes"] = len(nodes)
@@ -131,7 +128,7 @@ def forget(turn: Record) -> None:
 
 @kernel
 def can_stop(turn: Record, node: int, enough: int) -> bool:
-    return has(np.int64(turn.faces[node]), WORM) and has(enough, np.int64(turn.total[node]))
+    return has(int64(turn.faces[node]), WORM) and has(enough, int64(turn.total[node]))
 
 
 @kernel
@@ -174,9 +171,9 @@ def better(turn: Record, node: int, other: int) -> bool:
 def rank_keeps(turn: Record, edges: int, keeps: int) -> None:
     """Sort a node's edges, best first. Of equals the lower face stays ahead."""
     for keep in range(keeps):
-        child, place = np.int64(turn.child[edges + keep]), keep
+        child, place = int64(turn.child[edges + keep]), keep
         while place > 0 and (
-            turn.hasty or better(turn, child, np.int64(turn.child[edges + turn.order[place - 1]]))
+            turn.hasty or better(turn, child, int64(turn.child[edges + turn.order[place - 1]]))
         ):
             turn.order[place] = turn.order[place - 1]
             place -= 1
@@ -188,7 +185,7 @@ def rank_keeps(turn: Record, edges: int, keeps: int) -> None:
 @kernel
 def settle(turn: Record, node: int) -> None:
     """Find how often each keep is played at a node, and from that its value and its risk."""
-    edges, rolls = np.int64(turn.first_edge[node]), turn.first_roll[node]
+    edges, rolls = int64(turn.first_edge[node]), turn.first_roll[node]
     keeps = turn.first_edge[node + 1] - edges
     rank_keeps(turn, edges, keeps)
     for place in range(keeps):
@@ -240,7 +237,7 @@ def spread(turn: Record, root: int, enough: int, must_roll: bool, chances: Array
 
     Only the totals in `enough` really stop, whatever the solution takes to be enough.
     """
-    solve(turn, root, np.int64(SETTLED))
+    solve(turn, root, int64(SETTLED))
     for total in range(len(chances)):
         chances[total] = 0
     for node in range(turn.nodes):

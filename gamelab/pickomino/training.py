@@ -18,8 +18,8 @@ from gamelab.core.rules import packed
 
 from .agents import aim_at_winning, end_turn, new_memory
 from .network import INPUTS, SHAPES, WEIGHTS_FILE, judge
-from .rules import MAX_PLAYERS, MAX_TOTAL, STATE, Rules, start
-from .solver import START, spread
+from .rules import MAX_PLAYERS, MAX_TOTAL, STATE, Rules, int64, start
+from .solver import BUST, START, spread
 
 SEED, ROUNDS, TURNS_A_ROUND = 2015, 100, 8_000
 TABLES = 2, 3, 2, 4, 2, 5, 2, 6, 2, 7, 2, 3, 2, 4  # the players in one game after another
@@ -52,8 +52,8 @@ def rehearse(
             for i in range(INPUTS):
                 inputs[turns, seat, i] = network.inputs[seat, i]
         aim_at_winning(rules, state, memory, weights)
-        spread(memory.turn, np.int64(START), memory.turn.enough, np.bool_(False), endings)
-        drawn, luck = 0, uniform(rng)
+        spread(memory.turn, int64(START), memory.turn.enough, False, endings)
+        drawn, luck = int64(BUST), uniform(rng)
         for ending in range(len(endings)):
             for seat in range(players):
                 targets[turns, seat] += endings[ending] * memory.prospects[ending, seat]
@@ -109,7 +109,8 @@ class Learner:
 
 def _self_play(weights: Array, rng: Record, turns: int) -> dict[int, tuple[Array, Array]]:
     """The inputs and targets of at least so many turns, by the number of players."""
-    memory, played = new_memory(Rules()), {players: [] for players in TABLES}  # type: ignore[var-annotated]
+    memory = new_memory(Rules())
+    played: dict[int, list[tuple[Array, Array]]] = {players: [] for players in TABLES}
     inputs = np.zeros((MAX_TURNS, MAX_PLAYERS, INPUTS), np.float32)
     while turns > 0:
         for players in TABLES:
