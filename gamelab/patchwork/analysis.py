@@ -23,7 +23,7 @@ from gamelab.core.progress import progress
 from gamelab.core.rules import packed
 
 from .evaluations import EVALUATIONS, PAPER_EVALUATIONS
-from .packing import MAX_PROBLEMS, Evaluation, Strategy, every_piece, label, shuffled
+from .packing import MAX_PROBLEMS, Evaluation, Strategy, every_piece, is_function, label, shuffled
 from .policies import POLICIES
 from .quilt import NOWHERE
 from .rules import Rules, checked_rules
@@ -92,7 +92,7 @@ def _checked_evaluations(given: Any) -> dict[str, Evaluation]:
     named = isinstance(given, Mapping)
     entries = checks.items("evaluations", given.values() if named else given, 1, MAX_EVALUATIONS)
     for entry in entries:
-        if not callable(entry):
+        if not is_function(entry):
             checks.choice("each of evaluations", entry, EVALUATIONS)
     labels = [str(name) for name in given] if named else [label(entry) for entry in entries]
     if len(set(labels)) < len(labels):

@@ -48,7 +48,9 @@ def outline(cells: Iterable[tuple[int, int]]) -> list[tuple[tuple[int, int], tup
 
 def middle(cells: Sequence[tuple[int, int]]) -> tuple[int, int]:
     """The cell nearest to a shape's centre."""
-    return cells[int(np.square(cells - np.mean(cells, axis=0)).sum(axis=1).argmin())]
+    # In whole numbers, so that a tie falls the same way wherever the shape lies.
+    offsets = len(cells) * np.array(cells) - np.sum(cells, axis=0)
+    return cells[int(np.square(offsets).sum(axis=1).argmin())]
 
 
 def cells_at(squares: Iterable[int]) -> list[tuple[int, int]]:
@@ -73,7 +75,7 @@ def _shape(cells: Any, left: float, bottom: float, cell: float, fill: str, **bor
         for ends in outline(cells)
     )
     border = border or {"stroke": INK, "stroke_width": 1.5 if cell > 10 else 0.7}
-    return svg.tag("path", d=body, fill=fill) + svg.tag(
+    return svg.tag("path", d=body, fill=fill, stroke="#FFFFFF60") + svg.tag(
         "path", d=edge, fill="none", stroke_linecap="round", **border
     )
 

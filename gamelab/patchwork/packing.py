@@ -134,9 +134,9 @@ class Strategy:
     """A policy and an evaluation, ready to pack. It belongs to one thread."""
 
     def __init__(self, rules: Rules, policy: str, evaluation: Evaluation) -> None:
-        self._own = evaluation if callable(evaluation) else None
+        self._own: Any = evaluation if is_function(evaluation) else None
         self._rules = packed(rules)
-        self._packer = evaluations.new_packer(policy, "first" if self._own else evaluation)
+        self._packer = evaluations.new_packer(policy, evaluation if self._own is None else "first")
 
     def pack(self, order: Array, rng: Record, quilt: Sequence[int] = ()) -> tuple[Array, int]:
         """The code of each piece's placement, or NOWHERE; and the number of candidates in all."""
@@ -236,6 +236,11 @@ def candidates(
     table.attrs = {"order": order, "policy": policy, "evaluation": label(evaluation), "seed": seed}
     table.attrs["quilt"] = quilt
     return table
+
+
+def is_function(evaluation: object) -> bool:
+    """Whether an evaluation is a user's own."""
+    return callable(evaluation) and not isinstance(evaluation, type)
 
 
 def label(evaluation: Evaluation) -> str:

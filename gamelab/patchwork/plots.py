@@ -25,6 +25,7 @@ MARKS = {
     "reverse-regret": (RED, "v"),
     "expert": (GREEN, "*"),
     "other evaluations": (GREY, "."),
+    "one candidate, so no choice": (ORANGE, "s"),
 }
 
 
@@ -33,7 +34,7 @@ def _name(row: Any) -> str:
 
 
 @theme.plot(7.5, 7.2)
-def plot_experiment(table: pd.DataFrame, measure: str = "area", ax: Axes | None = None) -> Axes:
+def plot_experiment(table: pd.DataFrame, measure: str = "area", ax: Any = None) -> Axes:
     """An experiment's mean "area", "placed" or "streak", by policy and evaluation."""
     measure, summary = checks.choice("measure", measure, MEANINGS), summarise(table)
     grid = summary.pivot(index="policy", columns="evaluation", values=measure)
@@ -44,6 +45,7 @@ def plot_experiment(table: pd.DataFrame, measure: str = "area", ax: Axes | None 
     bar = {"label": legend, "extend": "min", "aspect": 35}
     wrapped = grid.rename(columns=lambda name: name.replace("-", "-\n"))
     charts.heatmap(ax, wrapped, legend, style=".1f", vmin=lowest, cbar_kws=bar)
+    ax.tick_params(axis="x", labelsize=9)
     best, worst = (summary.loc[i] for i in summary[measure].agg(["idxmax", "idxmin"]))
     title = (
         f"Over {best['problems']:,} orders, {_name(best)} does best with {best[measure]:.1f}, "
@@ -58,9 +60,10 @@ def plot_tradeoff(table: pd.DataFrame, measure: str = "area", ax: Any = None) ->
     measure, summary = checks.choice("measure", measure, MEANINGS), summarise(table)
     summary["milliseconds"] = np.maximum(1000 * summary["seconds"], 1e-3)
     kinds = summary["evaluation"].where(summary["evaluation"].isin(MARKS), "other evaluations")
+    kinds = kinds.mask(summary["candidates"] == summary["placed"], "one candidate, so no choice")
     for kind, (colour, marker) in MARKS.items():
         if len(group := summary[kinds == kind]):
-            size = 130 if marker == "*" else 36
+            size = {"*": 130, "s": 16}.get(marker, 36)
             ax.scatter(
                 group["milliseconds"], group[measure], size, colour, marker=marker, label=kind
             )
@@ -80,7 +83,7 @@ def plot_tradeoff(table: pd.DataFrame, measure: str = "area", ax: Any = None) ->
     ax.legend(loc="lower left")
     quickest = front.iloc[0]
     title = (
-        f"{_name(best)} reaches {best[measure]:.1f} in {best['milliseconds']:.2g} ms an order; "
+        f"{_name(best)} reaches {best[measure]:.1f} in {best['milliseconds']:.2g} ms; "
         f"the quickest reaches {quickest[measure]:.1f} in {quickest['milliseconds']:.2g} ms"
     )
     data = summary[[*KEYS, measure, "candidates", "milliseconds"]]
@@ -105,7 +108,7 @@ def plot_plies(table: pd.DataFrame, ax: Any = None) -> Axes:
         f"A game lasts {len(table) / games:.0f} turns, "
         f"with {table['moves'].mean():.0f} legal moves a turn on average"
     )
-    labels = "turn of the game, counting both players'", "legal moves"
+    labels = "turn of the game (both players together)", "legal moves"
     return theme.finish(ax, title, data.reset_index(), *labels, parameters=table.attrs)
 
 
@@ -135,7 +138,7 @@ def plot_ladder(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     _duels(ax, table, "ladder()", "")
     best = table.loc[table["lead"].idxmax()]
     title = (
-        f"Against {table.attrs.get('opponent', 'one opponent')}, {best['agent']} does best: "
+        f"“{best['agent']}” does best against {table.attrs.get('opponent', 'the opponent')}: "
         f"it wins {best['win']:.0%} and {'leads' if best['lead'] >= 0 else 'trails'} by "
         f"{abs(best['lead']):.0f} points"
     )

@@ -43,7 +43,8 @@ WAITING = 256
 
 PACKER = np.dtype(
     [
-        *[(name, np.int64) for name in ("method", "summed", "every", "evaluation", "thorough")],
+        *[(name, np.int64) for name in ("method", "summed", "every", "evaluation")],
+        ("thorough", np.int64),  # whether every candidate's cost is wanted, not just the least
         ("free", np.int64, (2,)),
         ("left", np.int64, (PIECES,)),  # how many of each piece are still to come
         ("pooled", np.int64),
@@ -52,10 +53,13 @@ PACKER = np.dtype(
         ("codes", np.int64, (MAX_PLACEMENTS,)),  # its candidates
         ("costs", np.float64, (MAX_PLACEMENTS,)),  # their evaluations; the least is chosen
         ("reach", np.int64, (PIECES, 2)),  # the squares that have each piece in their domain
-        *[(name, np.int64, (ANCHORS,)) for name in ("domain", "lost", "failed", "last_failure")],
+        ("domain", np.int64, (ANCHORS,)),  # the size of each square's
+        ("lost", np.int64, (ANCHORS,)),  # the pieces that the latest propagation took from it
+        ("failed", np.int64, (ANCHORS,)),  # those of them that no longer fit anywhere
         ("failures", np.int64),
-        ("weight", np.float64, (ANCHORS,)),  # what a square has learned, less the 1 it starts with
-        ("waiting", np.int64, (WAITING,)),
+        ("last_failure", np.int64, (ANCHORS,)),
+        ("weight", np.float64, (ANCHORS,)),
+        ("waiting", np.int64, (WAITING,)),  # an order that the expert imagines
     ],
     align=True,
 )

@@ -26,7 +26,7 @@ from .squares import SIDE, SQUARES, named
 ACROSS, SHOWN = 6, 12
 BOARD_PITCH = (SIDE + 1.2, SIDE + 4)
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
-PALE = "#CFE6F5"
+PALE, SEAM = "#CFE6F5", "#FFFFFF90"
 
 
 class Canvas:
@@ -52,8 +52,7 @@ class Canvas:
 
     def show(self, width: float, bottom: float, top: float) -> None:
         """Draw it all, on axes that span this much."""
-        fills = self._fills
-        self.ax.add_collection(PolyCollection(self._squares, fc=fills, ec=fills, lw=0.4))
+        self.ax.add_collection(PolyCollection(self._squares, fc=self._fills, ec=SEAM, lw=0.5))
         self.ax.add_collection(LineCollection(self._edges, colors=INK, lw=1, capstyle="round"))
         self.ax.set(xlim=(-0.3, width + 0.3), ylim=(bottom - 0.3, top + 0.3), aspect="equal")
         self.ax.set_axis_off()
@@ -131,7 +130,11 @@ def _gallery(ax: Any, quilt: Sequence[int], boards: list[tuple[str, list[Any], A
 
 def _cost(evaluation: str, cost: float) -> str:
     name = "regret" if evaluation == "regret" else "cost"
-    return f"{name} {cost:.4g}".replace("-", "−") if np.isfinite(cost) else "not shortlisted"
+    return (
+        f"{name} {round(cost, 2) + 0:g}".replace("-", "−")
+        if np.isfinite(cost)
+        else "not shortlisted"
+    )
 
 
 @theme.plot(9, 4.4)
@@ -151,10 +154,8 @@ def plot_candidates(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     name = "the 1×1 patch" if piece == LEATHER else f"patch {piece}"
     title = f"There is no room for {name}"
     if len(table):
-        title = (
-            f"“{policy}” proposes {_count(len(table))} for {name}, and "
-            f"“{evaluation}” takes {named(table['squares'].iloc[0])}"
-        )
+        least = _cost(evaluation, table["cost"].iloc[0])
+        title = f"“{policy}” proposes {_count(len(table))} for {name}; the best has {least}"
     data = table.assign(squares=table["squares"].map(named))
     return theme.finish(ax, title, data)
 
@@ -192,7 +193,7 @@ def plot_policies(
     data = pd.DataFrame(rows, columns=["policy", "candidates", "squares", "regret"])
     least = data["regret"].min()
     title = (
-        f"The least regret is {least:.0f}, and {(data['regret'] == least).sum()} of these "
-        f"{len(data)} policies{', run in every orientation,' * bool(ending)} offer it"
+        f"The least regret is {least:.0f}, offered by {(data['regret'] == least).sum()} of these "
+        f"{len(data)} policies{', each run in every orientation' * bool(ending)}"
     )
     return theme.finish(ax, title, data, parameters={"order": order})

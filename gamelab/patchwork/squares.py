@@ -40,7 +40,8 @@ def checked_quilt(name: str, quilt: Any) -> tuple[int, ...]:
     It is given as squares, by name or number; as a 9×9 array of booleans; or as a picture of
     nine rows, the top one first, with "." for an empty square.
     """
-    if isinstance(quilt, np.ndarray) and quilt.ndim == 2:
+    if getattr(quilt, "ndim", None) == 2:
+        quilt = np.asarray(quilt)
         if quilt.shape != (SIDE, SIDE) or quilt.dtype != bool:
             raise ValueError(f"as an array, {name} must be 9×9 booleans, such as `board >= 0`")
         return tuple(np.flatnonzero(quilt).tolist())

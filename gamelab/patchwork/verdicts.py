@@ -20,6 +20,7 @@ from .rules import Buy, Rules
 
 GAMES, SEED = 100, 2019
 """As many games as the paper's program plays."""
+CROWDED = 63
 ABOUT = 0.1
 """A figure given as "about" holds within this share of it."""
 
@@ -103,7 +104,8 @@ def _input_order(with_regret: pd.DataFrame) -> Finding:
 
 def _control_variables() -> Finding:
     packing = pack(random_order(SEED))
-    quilt, pieces = packing.covered(packing.streak), packing.order[packing.streak :]
+    offered = next(i for i in range(len(packing.order)) if len(packing.covered(i)) >= CROWDED)
+    quilt, pieces = packing.covered(offered), packing.order[offered:]
     try:
         by_model = [fit([piece], quilt, seconds=600).fits for piece in pieces]
     except MissingExtraError as error:

@@ -139,8 +139,10 @@ class Table(BaseTable):
     def hint(self) -> None:
         """Show how the expert ranks the moves, and pick up its patch the right way round."""
         super().hint()
-        if self._hint is not None and isinstance(best := self._hint["move"].iloc[0], Buy):
-            self._held = holding(best)
+        if self._hint is not None:
+            self._hint = self._hint.dropna()  # the placements that were not searched
+            best = self._hint["move"].iloc[0]
+            self._held = holding(best) if isinstance(best, Buy) else None
             self._refresh()
 
     def clicked(self, target: str, moves: list[Move]) -> str | None:
