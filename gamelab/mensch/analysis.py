@@ -27,6 +27,8 @@ from .track import ARMS
 
 FEWEST_GAMES, MOST_GAMES = 30, 2_000_000
 MOST_ROWS = 100
+WORTH_THREADS = 5000
+"""Fewer games are played sooner than a pool of threads starts and stops."""
 REPEATS = 20_000
 """The battles of each size that `crowns` draws."""
 WIN = ["win", "win_low", "win_high"]
@@ -148,9 +150,11 @@ def challenge(
 ) -> Array:
     """Whether each agent wins each game against copies of an opponent, all on the same dice."""
     wins = np.empty((games, len(agents)), np.bool_)
+    jobs = -1 if games >= WORTH_THREADS else 1
     with progress(len(agents) * games, "games") as advance:
         for column, agent in enumerate(agents):
-            run = simulate(rules, [agent, *[opponent] * (players - 1)], games, seed, progress=False)
+            table = [agent, *[opponent] * (players - 1)]
+            run = simulate(rules, table, games, seed, jobs, progress=False)
             wins[:, column] = run.games["win"].to_numpy()[::players]
             advance(games)
     return wins

@@ -113,8 +113,8 @@ def plot_board(
             places.append(place(arms(players)[COLOURS.index(row.colour)], row.position))
             values.append(row.occupancy)
     _frame(ax, players)
-    top = ring[measure].max() if ring[measure].max() > 0 else 1
-    shading = {"cmap": colours.SEQUENTIAL, "norm": mpl.colors.Normalize(0, top)}
+    bottom, top = ring[measure].min(), ring[measure].max()
+    shading = {"cmap": colours.SEQUENTIAL, "norm": mpl.colors.Normalize(bottom, top)}
     discs = _discs(ax, places, 0.88, array=np.array(values), zorder=2, **shading)
     style = ".2f" if measure == "hits" else ".0%"
     for at, value in zip(places, values, strict=True):
@@ -130,7 +130,8 @@ def plot_board(
                 in_layout=False,
             )
     bar: dict[str, Any] = {} if measure == "hits" else {"format": charts.percent()}
-    extend = "max" if np.nanmax(values) > top else "neither"
+    beyond = int(np.nanmin(values) < bottom) + 2 * int(np.nanmax(values) > top)
+    extend = ("neither", "min", "max", "both")[beyond]
     ax.figure.colorbar(discs, ax=ax, label=MEASURES[measure], shrink=0.8, extend=extend, **bar)
     title, caption = _finding(ring, measure, colour, players), "a coloured rim marks a start square"
     return theme.finish(ax, title, table, caption, None, {"measure": measure, "colour": colour})
@@ -173,15 +174,22 @@ def plot_ring(
 def plot_choices(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """The table of `choices`: how many moves a roll allows, and how many tokens are out."""
     assert ax is not None
-    table = theme.checked_table("table", table, ["count", "moves", "on_ring"], "choices")
-    kinds = (("moves", "different moves", -0.2), ("on_ring", "tokens on the ring", 0.2))
-    for column, label, shift in kinds:
-        bars = ax.bar(table["count"] + shift, table[column], 0.38, label=label)
+    kinds = {
+        "on_ring": "tokens on the ring",
+        "moves": "different moves",
+        "moves_outside": "different moves by tokens not yet home",
+    }
+    table = theme.checked_table("table", table, ["count", *kinds], "choices")
+    for shift, (column, label) in enumerate(kinds.items(), start=-1):
+        bars = ax.bar(table["count"] + 0.28 * shift, table[column], 0.27, label=label)
         ax.bar_label(bars, fmt="{:.0%}", padding=2, size=9)
     ax.set_xticks(table["count"])
     ax.yaxis.set_major_formatter(charts.percent())
     ax.margins(y=0.1)
     ax.legend()
-    real = table["moves"][table["count"] > 1].sum()
-    title = f"{real:.0%} of rolls leave the player a real choice"
+    several = table[table["count"] > 1].sum()
+    title = (
+        f"{several['moves']:.0%} of rolls offer a choice, and {several['moves_outside']:.0%} a "
+        "choice between tokens that are not yet home"
+    )
     return theme.finish(ax, title, table, "how many the player has", "share of rolls")

@@ -178,6 +178,12 @@ def roller(state: Record) -> int:
 
 
 @inlined
+def as_positions(state: Record, seat: int, squares: int) -> int:
+    """A set of ring squares, as a seat counts them."""
+    return turned(squares, RING - ARM * state.arms[seat])
+
+
+@inlined
 def offer(state: Record, index: int) -> int:
     """The code of one of the moves that the die allows."""
     return state.offers >> CODE_BITS * index & (1 << CODE_BITS) - 1
@@ -275,7 +281,7 @@ def start(rules: Record, state: Record) -> None:
 def take_die(rules: Record, state: Record, die: int) -> None:
     """Find the moves that a die allows, or go on to the next roll if there are none."""
     seat, offers, offered = roller(state), 0, 0
-    taken = turned(state.taken, RING - ARM * state.arms[seat])  # as the seat counts positions
+    taken = as_positions(state, seat, state.taken)
     # Straight-line code, last token first: the processor could not predict which are allowed.
     for token in range(MAX_TOKENS - 1, -1, -1):
         source = wide(state.tokens[seat, token])
@@ -347,22 +353,15 @@ def outcome(rules: Record, state: Record, table: Array) -> None:
 
 
 @kernel(forceinline=True)
-def seen_from(state: Record, seat: int, other: int, positions: int) -> int:
-    """The ring positions in a set of another seat's, as this seat counts them."""
-    shift = ARM * ((ARMS + state.arms[other] - state.arms[seat]) & (ARMS - 1))
-    return turned(positions & WHOLE_RING, shift)
-
-
-@kernel(forceinline=True)
 def danger(state: Record, seat: int) -> int:
     """The set of a seat's positions that are in danger, bounces and blocking aside.
 
     There an opponent stands one to six squares behind on a path that passes, or waits to enter.
     """
-    unsafe = 0
-    for other in range(state.players):
-        reach = BIT[START] * (state.waiting[other] > 0)
-        for die in range(1, SIX + 1):
-            reach |= state.held[other] << die
-        unsafe |= seen_from(state, seat, other, reach) * (other != seat)
-    return unsafe
+    squares = 0
+    for other in range(ARMS):
+        by_one_or_two = state.held[other] << 1 | state.held[other] << 2
+        reach = by_one_or_two | by_one_or_two << 2 | by_one_or_two << 4
+        reach |= (state.waiting[other] > 0) << START
+        squares |= turned(reach & WHOLE_RING, ARM * state.arms[other]) * (other != seat)
+    return as_positions(state, seat, squares)

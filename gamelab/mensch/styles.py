@@ -9,7 +9,7 @@ from gamelab.core.chance import uniform
 from gamelab.core.compiled import Array, Record, kernel, new_record
 from gamelab.core.engine import Brain
 
-from .rules import Rules, danger, fields, roller, seen_from
+from .rules import Rules, as_positions, danger, fields, roller
 from .track import BIT, HOME, SIX, START, WAITING, slot
 
 # What a move may do. Its traits are the sum of some of these.
@@ -95,10 +95,7 @@ def prepare(rules: Rules, players: int, styles: tuple[str, ...], tactic: str) ->
 @kernel
 def behind_opponents(state: Record, seat: int) -> int:
     """The set of a seat's positions from which one die would hit."""
-    prey = behind = 0
-    for other in range(state.players):
-        if other != seat:
-            prey |= seen_from(state, seat, other, state.held[other])
+    prey, behind = as_positions(state, seat, state.taken) & ~state.held[seat], 0
     for die in range(1, SIX + 1):
         behind |= prey >> die
     return behind

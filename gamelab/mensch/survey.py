@@ -23,14 +23,27 @@ from gamelab.core.simulation import MAX_GAMES, _agent_error
 from gamelab.core.state import CHANCE
 
 from .game import Game
-from .rules import ABSENT, STATE, Rules, apply, fields, occupant_at, offer, roll, roller, start
+from .rules import STATE, Rules, apply, fields, occupant_at, offer, roll, roller, start
 from .styles import BATTLE
-from .track import ARMS, COLOURS, HOME, LAST, MAX_TOKENS, RING, SLOTS, SQUARE, arms, slot, wide
+from .track import (
+    ARMS,
+    COLOURS,
+    HOME,
+    LAST,
+    MAX_TOKENS,
+    RING,
+    SLOTS,
+    SQUARE,
+    WAITING,
+    arms,
+    slot,
+    wide,
+)
 
 BATCHES = 50
 """Games are tallied in so many batches, whose spread gives the intervals."""
 PRESENT, STAYS, HITS = range(3)
-MOVES, ON_RING = range(2)
+MOVES, MOVES_OUTSIDE, ON_RING = range(3)
 
 
 class Tally(NamedTuple):
@@ -39,7 +52,7 @@ class Tally(NamedTuple):
     places: Array
     """By batch, PRESENT, STAYS or HITS, seat and position."""
     rolls: Array
-    """By batch, MOVES or ON_RING, and how many of those the player had."""
+    """By batch, MOVES, MOVES_OUTSIDE or ON_RING, and how many of those the player had."""
     games: Array
 
 
@@ -49,12 +62,15 @@ def note_roll(rules: Record, state: Record, dice: Array, rolls: Array) -> None:
     seat = roller(state)
     rolls[ON_RING, rules.tokens - state.waiting[seat] - state.home[seat]] += 1
     roll(rules, state, dice)
-    sources = distinct = 0
+    seen = distinct = outside = 0
     for index in range(state.offered):
-        bit = 1 << (fields(offer(state, index))[1] - ABSENT)
-        distinct += sources & bit == 0
-        sources |= bit
+        source = fields(offer(state, index))[1]
+        new = seen >> (source - WAITING) & 1 == 0
+        seen |= 1 << (source - WAITING)
+        distinct += new
+        outside += new and source < HOME
     rolls[MOVES, distinct] += 1
+    rolls[MOVES_OUTSIDE, outside] += 1
 
 
 @kernel(forceinline=True)
@@ -92,7 +108,7 @@ def _tally_some(plan: Plan, first: int, count: int) -> Tally:
     stretch = Match(plan).play(first, count, record=first + count)
     if stretch.failures:
         raise _agent_error(stretch.failures[0], plan)
-    shapes = (BATCHES, 3, ARMS, SLOTS), (BATCHES, 2, MAX_TOKENS + 1), BATCHES
+    shapes = (BATCHES, 3, ARMS, SLOTS), (BATCHES, 3, MAX_TOKENS + 1), BATCHES
     tally = Tally(*(np.zeros(shape, np.int64) for shape in shapes))
     rules, states = packed(plan.rules), np.zeros(count, STATE)
     states["players"] = plan.players
@@ -184,15 +200,15 @@ def choices(
     """How much a player has to choose from: a row for each `count` from 0 to 4.
 
     `moves` is the share of rolls that allow so many different moves, all entries counting as one.
-    `on_ring` is the share at which the player has so many tokens on the ring. The arguments and the
-    intervals are those of `occupancy`.
+    `moves_outside` leaves out the moves of tokens that are home. `on_ring` is the share at which
+    the player has so many tokens on the ring. Arguments and intervals are those of `occupancy`.
 
     >>> choices(Rules(tokens=1), games=10, seed=1)["moves"].tolist()[2:]
     [0.0, 0.0, 0.0]
     """
     tally, settings = _tally(rules, agents, games, seed)
     table, rolls = pd.DataFrame({"count": range(MAX_TOKENS + 1)}), tally.rolls[:, MOVES].sum(axis=1)
-    for name, kind in (("moves", MOVES), ("on_ring", ON_RING)):
+    for name, kind in (("moves", MOVES), ("moves_outside", MOVES_OUTSIDE), ("on_ring", ON_RING)):
         shares = [_ratio(counts, rolls) for counts in tally.rolls[:, kind].T]
         table[[name, f"{name}_low", f"{name}_high"]] = shares
     table.attrs = settings

@@ -27,7 +27,7 @@ THINNING = 4
 """One in so many rules goes on to the next round, which has so many times the games."""
 TABLES = {"article": (Rules(), "ad-hedge"), "official": (Rules.official(), "ad-eager")}
 """The rules that were searched, each with the best of the article's strategies under them."""
-SEARCH_SEED, CONFIRMING_SEED, CONFIRMING_GAMES = 1, 2, 200_000
+SEARCH_SEED, CONFIRMING_SEED, CONFIRMING_GAMES = 1, 2, 100_000
 
 
 def in_words(agent: Agent) -> str:
@@ -39,7 +39,7 @@ def in_words(agent: Agent) -> str:
 def search_rules(
     rules: Rules | None = None,
     length: int = 3,
-    games: int = 100_000,
+    games: int = 50_000,
     seed: int | None = None,
     *,
     opponent: AgentLike = "ad-hedge",

@@ -18,7 +18,7 @@ from .track import ARM, ARMS
 
 ABOUT_EQUAL = 0.25
 """How far a square's occupancy may be from the median's, as a share of it."""
-MUCH_MORE = 1.5
+MORE, MUCH_MORE = 1.1, 1.5
 ARTICLE_GAMES = 100
 
 
@@ -27,22 +27,24 @@ def _interval(row: pd.Series, name: str) -> Interval:
 
 
 def _squares(games: int, seed: int) -> dict[str, Finding]:
-    table = occupancy(games=games, seed=seed)
-    relative = table["occupancy"] / table["occupancy"].median()
-    even, last = ((relative - 1).abs() <= ABOUT_EQUAL).sum(), relative[ARM - 1 :: ARM]
-    safest, worst = (table.loc[row] for row in (table["risk"].idxmin(), table["risk"].idxmax()))
+    table = occupancy(games=games, seed=seed, by_colour=True).dropna(subset="square")
+    ring = table.groupby("square")["occupancy"].sum()
+    relative = (ring / ring.median()).to_numpy()
+    even, last = (abs(relative - 1) <= ABOUT_EQUAL).sum(), relative[ARM - 1 :: ARM]
+    blue = table[table["colour"] == "blue"].sort_values("risk")
+    safest, worst = blue.iloc[0], blue.iloc[-1]
     return {
         "even": Finding(
-            f"{even} of {len(table)} are within {ABOUT_EQUAL:.0%} of the median",
-            verdict(even > len(table) / 2),
+            f"{even} of {len(ring)} are within {ABOUT_EQUAL:.0%} of the median",
+            verdict(even > len(ring) / 2),
         ),
         "last_square": Finding(
             f"{last.min():.1f} to {last.max():.1f} times the median",
-            verdict(last.min() > MUCH_MORE, last.max() > MUCH_MORE),
+            verdict(last.min() > MUCH_MORE, last.min() > MORE),
         ),
         "havens": Finding(
-            f"a stay ends in a hit {_interval(safest, 'risk'):.1%} of the time on square "
-            f"{safest['square']:.0f}, and {_interval(worst, 'risk'):.1%} on {worst['square']:.0f}",
+            f"blue is hit in {_interval(safest, 'risk'):.1%} of its stays on square "
+            f"{safest['square']}, and in {_interval(worst, 'risk'):.1%} on {worst['square']}",
             verdict(worst["risk_low"] > safest["risk_high"]),
         ),
     }
@@ -50,10 +52,13 @@ def _squares(games: int, seed: int) -> dict[str, Finding]:
 
 def _choice(games: int, seed: int) -> dict[str, Finding]:
     table = choices(games=games, seed=seed)
-    few, real = table["on_ring"][:3].sum(), table["moves"][2:].sum()
+    few, (every, outside) = table["on_ring"][:3].sum(), table[["moves", "moves_outside"]][2:].sum()
     return {
         "two_tokens": Finding(f"at {few:.0%} of rolls", verdict(few > 0.5)),
-        "little_choice": Finding(f"{real:.0%} of rolls offer a choice", verdict(real < 0.5)),
+        "little_choice": Finding(
+            f"{every:.0%} of rolls offer a choice; {outside:.0%} between tokens not yet home",
+            verdict(every < 0.5, outside < 0.5),
+        ),
     }
 
 
@@ -100,14 +105,14 @@ def _random_play(games: int, seed: int) -> dict[str, Finding]:
     return {"random": Finding(ours, verdict(weakest.low > 1 / ARMS))}
 
 
-def claims(games: int = 400_000, seed: int | None = 1) -> pd.DataFrame:
+def claims(games: int = 200_000, seed: int | None = 1) -> pd.DataFrame:
     """Each claim of the article beside our figure, from a battle of so many games, and a verdict.
 
     >>> claims(games=4000)["verdict"]["random"]
     'holds'
     """
     games, seed = checks.whole("games", games, 4000, MOST_GAMES), checks.seed(seed)
-    findings = _squares(games // 40, seed) | _choice(games // 40, seed) | _battle(games, seed)
-    table = claims_table("mensch", findings | _random_play(games // 100, seed))
+    findings = _squares(games // 20, seed) | _choice(games // 20, seed) | _battle(games, seed)
+    table = claims_table("mensch", findings | _random_play(games // 50, seed))
     table.attrs = {"games": games, "seed": seed}
     return table
