@@ -79,7 +79,7 @@ def speed() -> Iterator[Row]:
 
 def training() -> Row:
     """`train` on a table that no weights ship for, beside `greedy` on the same dice."""
-    rules, began = crisscross.Rules(table=[1, 5, 15, 30]), time.process_time()
+    rules, began = crisscross.Rules(table={2: 1, 3: 5, 4: 15, 5: 30}), time.process_time()
     trained = crisscross.train(rules, seed=1)
     taken = time.process_time() - began
     found = gamelab.compare(rules, trained, "greedy", 5000, FRESH_SEED, measure="score")

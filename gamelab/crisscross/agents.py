@@ -12,7 +12,7 @@ from gamelab.core.agents import RANDOM, Agent, listing
 from gamelab.core.chance import below
 from gamelab.core.compiled import Array, Record, kernel, new_record
 from gamelab.core.engine import Brain, Parameter, Recipe
-from gamelab.core.rules import rule_names
+from gamelab.core.rules import packed, rule_names
 
 from .exact import SEARCH, TAG, solve_moves, tree_size
 from .features import DESK, new_desk
@@ -22,6 +22,8 @@ from .value import look_ahead, rate_moves, survey
 from .weights import SHIPPED, Weights, shipped_weights
 
 MAX_PLAYOUTS, MAX_NODES = 10_000, 20_000_000
+MAX_PLAYOUT_WORK = 2_000_000_000
+"""Pairs of cells that `montecarlo` may look at for one move, which cannot be interrupted."""
 CACHE_ROWS = 4096
 HURRY = 20
 """Under rules with no weights the expert practises this many times less than `train` does."""
@@ -137,7 +139,7 @@ def expert(
     rng: Record,
 ) -> int:
     grid, desk, searched = own_grid(rules, state, memory.grid[0]), memory.desk, memory.searched
-    x, y = np.int64(state.dice[0]), np.int64(state.dice[1])
+    x, y = state.dice[0] + 0, state.dice[1] + 0  # as int64, for which the kernels are compiled
     exact = tree_size(rules, grid, memory.search) <= memory.nodes
     for i in range(len(moves)):
         searched[i] = exact
@@ -163,6 +165,9 @@ def expert(
 
 
 def prepare_playouts(rules: Rules, players: int, playouts: int = 0) -> Brain:
+    pairs = int(packed(rules).pair_count)
+    most = max(1, MAX_PLAYOUT_WORK // (pairs * rules.size) ** 2)
+    checks.whole("playouts, with so many moves to try,", playouts, 0, most)
     return Brain(new_record(SCRATCH, playouts=playouts))
 
 

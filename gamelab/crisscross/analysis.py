@@ -54,7 +54,8 @@ class Solver:
         """The value of each legal move."""
         view, codes = game.view(), np.array(game._options()[0], np.int64)
         grid, values = view.grid.astype(np.uint8).ravel(), np.zeros(len(codes))
-        solve_moves(self.rules, grid, *view.roll, codes, values, self.search, self.cache)
+        x, y = view.roll
+        solve_moves(self.rules, grid, x, y, codes, values, self.search, self.cache)
         return values
 
 

@@ -21,7 +21,7 @@ def draw_block(rules: Record, seed: int, first: int, block: Array) -> None:
     """Fill a block with the grids of a seed, from number `first`. A hash gives two symbols."""
     faces = rules.faces
     for cell in range(0, rules.cell_count, 2):
-        key, upper, lower = game_key(seed, cell, np.int64(DICE)), block[cell], block[cell + 1]
+        key, upper, lower = game_key(seed, cell, DICE), block[cell], block[cell + 1]
         for i in range(WIDTH):
             bits = subkey(key, first + i)
             upper[i], lower[i] = 1 + scale(bits, faces), 1 + scale(bits << np.uint64(32), faces)

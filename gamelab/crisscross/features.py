@@ -36,8 +36,8 @@ WINDOW_SIDES = (3, 4)
 MAX_WINDOWS = sum((MAX_SIZE - side + 1) ** 2 for side in WINDOW_SIDES)
 MAX_LINE_WEIGHTS = 2_000_000
 """On the largest grids the early stages share their weights, to stay under this."""
-OPTIMISM = 0.6
-"""Before training, an empty line is valued this far from the worst line towards the best."""
+OPTIMISM = {"adjacent": 0.3, "free": 0.5}
+"""Before training, skill is taken to make this share of the matches that chance would miss."""
 
 _BY_WAY = (MAX_CELLS, WAYS)
 DESK = np.dtype(
@@ -104,14 +104,19 @@ def _add_windows(desk: Record, size: int, side: int) -> None:
 
 
 def first_weights(rules: Rules) -> Array:
-    """Where training begins: each line's score so far, and high hopes for its empty cells.
+    """Where training begins: a line's mean score if each empty cell has a good chance to match.
 
-    Hope makes the learner try what it has not yet seen. Without it, it sticks to its first habits.
+    That already plays well, and its hope makes the learner try what it has not yet seen.
     """
-    size, record, desk = rules.size, packed(rules), new_desk(rules)
+    size, desk = rules.size, new_desk(rules)
+    match = 1 - (1 - OPTIMISM[rules.placement]) * (1 - 1 / rules.faces)
+    links = np.array([[1, 0], [0, 1], [1 - match, match]])  # broken, joined, or still open
+    means = packed(rules).points[: 2 ** (size - 1)].reshape((2,) * (size - 1))
+    for _ in range(size - 1):
+        means = np.tensordot(links, means, (1, -1))
     digits = np.arange(3**size)[:, None] // 3 ** np.arange(size) % 3
-    joins = ((digits[:, :-1] != EMPTY) & (digits[:, 1:] == REPEAT)) @ 2 ** np.arange(size - 1)
-    hope = OPTIMISM * np.ptp(record.points[: 2 ** (size - 1)]) * (digits == EMPTY).mean(axis=1)
-    stage = np.outer([1] * size + [rules.diagonal], record.points[joins] + hope).ravel()
+    still_open = (digits[:, :-1] == EMPTY) | (digits[:, 1:] == EMPTY)
+    patterns = np.where(still_open, 2, digits[:, 1:] == REPEAT) @ 3 ** np.arange(size - 1)
+    stage = np.outer([1] * size + [rules.diagonal], means.ravel()[patterns]).ravel()
     lines = np.tile(stage, desk.last_stage + 1).astype(np.float32)
     return np.pad(lines, (0, desk.weight_count - len(lines)))

@@ -99,7 +99,7 @@ def explain(view: View, move: Any) -> str | None:
             return f"{name} is not empty"
     if move.first == move.second:
         return f"the two dice cannot both go in {move.first}"
-    if view.rules.placement == "adjacent" and np.abs(np.subtract(*move.cells)).sum() != 1:
+    if view.rules.placement == "adjacent" and np.abs(np.diff(move.cells, axis=0)).sum() != 1:
         return f"{move.first} and {move.second} must share a side"
     return f"a double is listed only one way round: play {either_way(view, move)}"
 

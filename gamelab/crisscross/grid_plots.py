@@ -52,9 +52,9 @@ def _sheet(ax: Any, grid: Array, rules: Rules, margin: float = 0.0) -> None:
     ax.spines[:].set_visible(False)
 
 
-def _outline(ax: Any, row: int, column: int) -> None:
-    corner = column - 0.45, row - 0.45
-    ax.add_patch(Rectangle(corner, 0.9, 0.9, fill=False, ec=ORANGE, lw=2.5, zorder=4))
+def _outline(ax: Any, cell: tuple[int, int], colour: str) -> None:
+    corner = cell[1] - 0.45, cell[0] - 0.45
+    ax.add_patch(Rectangle(corner, 0.9, 0.9, fill=False, ec=colour, lw=2, zorder=4))
 
 
 @theme.plot(5.2, 4.8)
@@ -96,20 +96,20 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
         _sheet(panel, grid, rules)
         turned = {Place(*move[::-1]) if die else move: value for move, value in worth.items()}
         for name, moves in choices(list(turned), roll, None).items():
-            value, (row, column) = max(map(turned.get, moves)), Place(name, name).cells[0]
+            value, (row, column) = max(turned[move] for move in moves), Place(name, name).cells[0]
             colour = colormaps["Blues"](0.85 * max(0, 1 - (worth[best] - value) / HEAT_RANGE))
             panel.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fc=colour, ec=GREY, lw=0.6))
             look = {"color": theme.readable_on(colour), "size": 0.9 * _type(rules.size)}
             panel.text(column, row, signed(value, ".1f"), ha="center", va="center", **look)
         for cell in best.cells[die :: len(dice)]:
-            _outline(panel, *cell)
+            _outline(panel, cell, ORANGE)
         panel.set(xlabel=f"expected final score with the {roll[die]} here", ylabel="row")
     expect = "exactly" if advice.attrs.get("exact") else "about"
     title = f"Write the {roll[0]} in {best.first} and the {roll[1]} in {best.second}"
     return theme.finish(ax, f"{title}, and expect {expect} {signed(worth[best], '.1f')}", advice)
 
 
-@theme.plot(9, 3.3)
+@theme.plot(9, 3.1)
 def plot_openings(openings: pd.DataFrame, ax: Any = None) -> Axes:
     """The sheet after the expert's first move, for each kind of roll."""
     columns = ["case", "roll", "chance", "move", "expected"]
@@ -120,12 +120,13 @@ def plot_openings(openings: pd.DataFrame, ax: Any = None) -> Axes:
         grid[0, 0] = 1
         for cell, symbol in zip(row.move.cells, row.roll, strict=True):
             grid[cell] = symbol
-            _outline(panel, *cell)
+            _outline(panel, cell, INK)
         _sheet(panel, grid, rules)
         expects = signed(row.expected, ".1f")
         panel.set_xlabel(f"{row.case}\n{row.chance:.0%} of rolls; expects {expects}", size=9)
-    spread = np.ptp(openings["expected"])
-    return theme.finish(ax, f"The first roll is worth up to {spread:.1f} points", openings)
+    ranked = openings.sort_values("expected")["case"].tolist()
+    title = f"The best first roll ({ranked[-1]}) is worth {np.ptp(openings['expected']):.1f} points"
+    return theme.finish(ax, f"{title} more than the worst ({ranked[0]})", openings)
 
 
 @theme.plot(5.4, 4.4)

@@ -22,6 +22,7 @@ MAX_TEXT = 1_000_000
 BLANKS = frozenset(["", "0", ".", "-", "_", "?", "·", "–", "—"])
 LETTERS = {letter: face for face, letter in enumerate(string.ascii_lowercase[:MAX_FACES], start=1)}
 WHOLE = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
+REMARK = re.compile(r'[ "]*(# |```)')
 BORDER = re.compile(r"(?=.*(--|==))[-=+|:\s]*")
 
 
@@ -74,7 +75,7 @@ def _where(name: str, number: int, row: Row) -> str:
 
 def _split(lines: Sequence[str], rules: Rules) -> list[Row]:
     """Each line that holds anything, as cells. A title may be punctuated as it likes."""
-    lines = ["" if line.lstrip(' "').startswith("#") else line for line in lines]
+    lines = ["" if REMARK.match(line) else line for line in lines]
     if sum("|" in line for line in lines) >= rules.size:
         framed = all(line.strip().startswith("|") for line in lines if "|" in line)
         lines = [line.strip()[1:].removesuffix("|") if framed else line for line in lines]
@@ -170,7 +171,7 @@ def checked_grids(value: Any, rules: Rules, name: str = "grid") -> Array:
         if several:
             return np.array([_from_text(text, rules, name) for text in value])
         return _from_lines(value, rules, name)
-    if not isinstance(value, list | tuple) and np.ndim(getattr(value, "shape", None)) != 1:
+    if not isinstance(value, list | tuple) and not getattr(value, "shape", ()):
         raise TypeError(
             f"{name} must be text, a list of rows or an array, not {checks.brief(value)}"
         )

@@ -154,8 +154,6 @@ def fill_order(
 ) -> pd.DataFrame:
     """The mean `round` in which the expert fills each cell, by `row` and `column` from 0.
 
-    Mirror images of a game are equally good, so each cell is pooled with its mirror image.
-
     >>> fill_order(games=2, seed=1).iloc[0].tolist()
     [0.0, 0.0, 0.0]
     """
@@ -163,9 +161,8 @@ def fill_order(
     rounds = collections.defaultdict(list, {(0, 0): [0]})
     for game in solo_games(expert, games, rules, seed):
         for number, move in enumerate((s.move for s in game.history if s.move), start=1):
-            for row, column in move.cells:
-                rounds[row, column].append(number)
-                rounds[column, row].append(number)
+            for cell in move.cells:
+                rounds[cell].append(number)
     rows = [(*cell, np.mean(rounds.get(cell, np.nan))) for cell in np.ndindex((rules.size,) * 2)]
     table = pd.DataFrame(rows, columns=["row", "column", "round"])
     table.attrs = {"rules": repr(rules), "agent": repr(expert), "games": int(games), "seed": seed}

@@ -21,10 +21,11 @@ from .verdicts import TOO_FAR
 MOST_BARS, SHOWN_GAMES = 160, 40
 
 
-def _edges(scores: Array, most: int) -> Array:
-    """Bins of whole scores, all as wide."""
+def _edges(scores: Array, most: int, mark: int) -> Array:
+    """Bins of whole scores, all as wide, of which none lies across the mark."""
     width = math.ceil((np.ptp(scores) + 1) / most)
-    return np.arange(scores.min() - 0.5, scores.max() + width, width)
+    lowest = scores.min() - (scores.min() - mark) % width
+    return np.arange(lowest - 0.5, scores.max() + width, width)
 
 
 def _grouped_bars(ax: Any, table: pd.DataFrame, style: str) -> None:
@@ -51,7 +52,7 @@ def plot_distribution(
     """A histogram of random grids beside their exact mean, and the share that reach a mark."""
     theme.checked_table("distribution", distribution, ["score", "count"], "score_distribution")
     found, scores = describe_scores(distribution, mark).iloc[0], distribution["score"].to_numpy()
-    edges, shares = _edges(scores, MOST_BARS), distribution["count"] / found["grids"]
+    edges, shares = _edges(scores, MOST_BARS, mark), distribution["count"] / found["grids"]
     reaching = f"{signed(mark)} or more"
     everything, _ = np.histogram(scores, edges, weights=shares)
     ax.stairs(everything, edges, fill=True, color=SKY, label=f"{found['grids']:,.0f} grids")
@@ -77,15 +78,16 @@ def plot_experiments(experiments: pd.DataFrame, ax: Any = None) -> Axes:
         experiments.groupby("dice", sort=False), (BLUE, ORANGE), "so", strict=False
     ):
         spots = rows["case"].map(cases.index)
-        ax.scatter(rows["exact"], spots, 130, colour, marker=marker, label=f"exact, dice {dice}")
-        fits.append(f"{(rows['z'].abs() < TOO_FAR).sum()} fit dice {dice}")
+        ax.scatter(rows["exact"], spots, 130, colour, marker=marker, label=f"exact, {dice}")
+        fits.append((rows["z"].abs() < TOO_FAR).sum())
     spots = experiments["case"].map(cases.index)
     ax.scatter(experiments["article"], spots, 70, INK, marker="x", label="the article")
     ax.set_yticks(range(len(cases)), cases)
     ax.set_ylim(len(cases) - 0.5, -0.5)
     ax.grid(axis="y")
     ax.legend(loc="upper right", frameon=True, edgecolor="none", framealpha=1)
-    title = f"Of the article's {len(cases)} means, {' and '.join(fits)}"
+    title = f"Of the article's {len(cases)} means, {fits[0]} fit its dice as stated"
+    title += f", and {fits[-1]} fit dice with one face fewer"
     return theme.finish(ax, title, experiments, "mean score of random grids", "experiment")
 
 
@@ -114,7 +116,7 @@ def plot_contributions(contributions: pd.DataFrame, ax: Any = None) -> Axes:
 def plot_scores(scores: pd.DataFrame, mark: int = PERSONS_SCORE, ax: Any = None) -> Axes:
     """A histogram for each agent of `solo_scores`, with its mean, and a score marked."""
     table, found = ladder(scores, mark), by_agent(scores)
-    edges = _edges(scores["score"].to_numpy(), 50)
+    edges = _edges(scores["score"].to_numpy(), 50, mark)
     heights = [np.histogram(own, edges)[0] / len(own) for own in found.values()]
     for row, (height, line) in enumerate(zip(heights, table.itertuples(), strict=True)):
         top = row - 0.85 * height / np.max(heights)
@@ -129,7 +131,7 @@ def plot_scores(scores: pd.DataFrame, mark: int = PERSONS_SCORE, ax: Any = None)
     ax.grid(axis="y")
     best = table.loc[table["score"].idxmax()]
     title = f"{best['agent']} averages {signed(best['score'], '.1f')}"
-    title += f", and reaches {signed(mark)} in {best['reach']:.0%} of its games"
+    title += f", and reaches {signed(mark)} in {best['reach']:.1%} of its games"
     return theme.finish(
         ax, title, scores, "final score", "share of games, by player", {"mark": mark}
     )

@@ -13,7 +13,7 @@ from .learning import learn, usual_games
 from .rules import USUAL, Rules, checked_rules
 from .weights import MAX_GAMES, SHIPPED, Weights, read_weights, shipped_path, write_weights
 
-SHIPPED_GAMES, SHIPPED_VARIANT_GAMES, SHIPPED_SEED = 6_000_000, 2_000_000, 1
+SHIPPED_GAMES, SHIPPED_VARIANT_GAMES, SHIPPED_SEED = 4_000_000, 1_500_000, 1
 
 
 class TrainedAgent(Agent):

@@ -144,6 +144,19 @@ def test_montecarlo_estimates_the_mean_of_random_play():
     assert value == pytest.approx(scores.mean(), abs=0.5)
 
 
+def test_montecarlo_refuses_a_move_that_would_take_minutes():
+    with pytest.raises(ValueError, match="playouts, with so many moves"):
+        mean_score("montecarlo", 1, Rules(size=10, placement="free"))
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules(2, 1), Rules(10, 20), Rules(6, 20, placement="free")], ids=repr
+)
+def test_every_agent_finishes_under_extreme_rules(rules):
+    players = ["greedy", agent("montecarlo", playouts=1), crisscross.train(rules, 2, seed=1)]
+    assert gamelab.simulate(rules, players, 1, seed=1).games["finished"].all()
+
+
 def test_the_expert_averages_38_5_at_the_top_of_the_ladder():
     light = agent("montecarlo", playouts=20)
     ladder = [mean_score(*rung) for rung in [("random", 500), ("greedy", 500), (light, 200)]]

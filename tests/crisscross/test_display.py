@@ -20,7 +20,7 @@ FIGURES = {
     "plot_forecasts": (lambda: crisscross.forecasts(games=5, seed=1), r"from \d+ to \d+"),
     "plot_gaps": (lambda: crisscross.optimality_gaps(["random", "greedy"], games=9), "^greedy"),
     "plot_grid": (lambda: FRESH.replace("1.", "11"), "scores −53: 2 for its runs and −55 for"),
-    "plot_openings": (crisscross.openings, r"worth up to \d"),
+    "plot_openings": (crisscross.openings, r"a new double\) is worth \d"),
     "plot_scores": (lambda: crisscross.solo_scores(["expert"], 50, seed=1), "^expert averages"),
     "plot_styles": (lambda: crisscross.styles({"$a$": Rules()}, 2, seed=1), "same runs"),
 }
