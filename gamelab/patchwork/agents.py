@@ -181,7 +181,7 @@ RECIPES = {
         "Searches the game tree by alpha-beta, over the snuggest placements.",
         prepare_expert,
         {
-            "nodes": Parameter(200_000, functools.partial(checks.whole, low=1, high=MAX_NODES)),
+            "nodes": Parameter(120_000, functools.partial(checks.whole, low=1, high=MAX_NODES)),
             "width": Parameter(2, functools.partial(checks.whole, low=1, high=MAX_WIDTH)),
         },
         unit="expected lead",

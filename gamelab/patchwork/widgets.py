@@ -89,12 +89,12 @@ def explore_experiment() -> Explorer:
             table = table[table["policy"].isin(groups[policies])]
         (plot_experiment if chart == "heatmap" else plot_tradeoff)(table, measure, ax)
 
-    sizes = [(f"{count} new orders", count) for count in (5, 20, 100)]
+    sizes = [(f"{count} new orders", count) for count in (10, 30, 100)]
     inputs = {
         "chart": controls.menu("chart", "heatmap", ["heatmap", "quality against time"]),
         "measure": controls.menu("measure", "area", MEANINGS),
         "policies": controls.menu("policies", "packing policies", groups),
-        "problems": controls.menu("problems", 20, [*sizes, ("the shipped 1,000", 0)]),
+        "problems": controls.menu("problems", 10, [*sizes, ("the shipped 1,000", 0)]),
         "seed": controls.seed(),
     }
     return Explorer(show, inputs, "patchwork-experiment", (7.5, 5.6))
