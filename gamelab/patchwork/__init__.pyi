@@ -14,7 +14,6 @@ from .matches import ladder as ladder
 from .matches import patch_values as patch_values
 from .matches import patch_worth as patch_worth
 from .matches import plies as plies
-from .packing import Packing as Packing
 from .packing import candidates as candidates
 from .packing import pack as pack
 from .packing import random_order as random_order
