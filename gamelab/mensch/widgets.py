@@ -94,7 +94,7 @@ def explore_strategy() -> Explorer:
         "tactic": controls.menu("tactic", "eager", TACTICS),
         "opponent": controls.menu("opponents", "ad-hedge", AGENTS),
         "players": controls.slider("players", ARMS, 2, ARMS),
-        "games": controls.steps("games", 5000, [100, 1000, 5000, 20_000, 100_000]),
+        "games": controls.steps("games", 5000, [100, 1000, 5000, 20_000, 50_000]),
         "seed": controls.seed(),
     }
     return Explorer(draw, inputs | _rule_controls(), "mensch-strategy", (7.5, 2.0))
