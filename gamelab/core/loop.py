@@ -152,6 +152,12 @@ def advance(match: Record, chosen: int) -> int:
 
 
 @kernel
+def advance_at(address: int, chosen: int) -> int:
+    """`advance` for Python, which takes ten times as long to pass a record as its address."""
+    return advance(carray(pointer(address), 1, MATCH)[0], chosen)
+
+
+@kernel
 def conclude(match: Record, row: int, seatings: Array, tables: Array, endings: Array) -> None:
     """Note who sat where, the game's outcome, who began and whether it finished."""
     header = carray(pointer(match.state), 1, HEADER)[0]

@@ -120,6 +120,7 @@ class Match:
             limit=plan.move_limit,
             tables=0 if plan.schedule is None else len(plan.schedule),
         )
+        self.address = _address(self.record)
         self.minds = [self._wire(p, a) for p, a in enumerate(plan.agents) if isinstance(a, Agent)]
 
     def _wire(self, player: int, agent: Agent) -> Any:
@@ -162,13 +163,13 @@ class Match:
 
     def _play_one(self, game: int) -> Failure | None:
         plan, book, record, state, codes = self.plan, self.book, self.record, self.state, self.codes
-        advance, new_view, decode = loop.advance, plan.engine.view, book.__getitem__
-        to_move = memoryview(state)[:4].cast("i")
+        advance, new_view, decode = loop.advance_at, plan.engine.view, book.__getitem__
+        to_move, address = memoryview(state)[:4].cast("i"), self.address
         loop.begin(record, game)
         seating = record["seating"].tolist()
         seated: dict[int, Any] = {}
         index: int | None = loop.NO_MOVE
-        while count := advance(record, index):  # type: ignore[arg-type]
+        while count := advance(address, index):  # type: ignore[arg-type]
             seat = to_move[0]
             moves = tuple(map(decode, codes[:count].tolist()))
             try:
