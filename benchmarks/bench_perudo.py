@@ -40,9 +40,13 @@ def _icm_rows() -> Iterator[Row]:
 
 
 @kernel
-def _first_rounds(rules: Record, states: Array, dice: Array, codes: Array, rng: Record) -> int:
-    """Play one random round on each blank state."""
-    for state in states:
+def _first_rounds(
+    rules: Record, states: Array, dice: Array, codes: Array, rng: Record, rounds: int
+) -> int:
+    """Play the first round of so many games at random, each on a blank state."""
+    state, memory = states[0], states.view(np.uint8)
+    for _ in range(rounds):
+        memory[:] = 0
         state.players, key = 2, random_bits(rng)
         kernels.start(rules, state)
         while state.round == 0:
@@ -51,7 +55,7 @@ def _first_rounds(rules: Record, states: Array, dice: Array, codes: Array, rng: 
                 kernels.roll(rules, state, dice)
             else:
                 kernels.apply(rules, state, codes[below(rng, kernels.moves(rules, state, codes))])
-    return len(states)
+    return rounds
 
 
 def _round_rows() -> Iterator[Row]:
@@ -60,12 +64,11 @@ def _round_rows() -> Iterator[Row]:
     game, seeds = pyspiel.load_game("liars_dice(players=2,numdice=5)"), itertools.count()
     bots = [pyspiel.make_uniform_random_bot(player, player) for player in (0, 1)]
     rules, rng = perudo.Rules(), stream(1)
-    states = np.zeros(100, kernels.STATE)
+    states = np.zeros(1, kernels.STATE)
     dice, codes = np.zeros(5, np.int64), np.zeros(perudo.Game.engine.max_moves, np.int64)
 
     def first_rounds() -> int:
-        states.view(np.uint8).fill(0)
-        return _first_rounds(packed(rules), states, dice, codes, rng)
+        return _first_rounds(packed(rules), states, dice, codes, rng, 10_000)
 
     def whole_games() -> int:
         rows = gamelab.simulate(rules, ["random"] * 2, 50_000, next(seeds), jobs=1).games

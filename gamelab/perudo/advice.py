@@ -18,7 +18,7 @@ from .chips import TABLES, caveat_for, chips_for
 from .expert import MEMORY, weigh_moves
 from .game import Game, add_bids, live_seat, seat_table
 from .notation import parse_bid, parse_bids
-from .rules import Bid, Call, Rules
+from .rules import PASS, Bid, Rules
 
 
 def _opener(counts: tuple[int, ...], bidder: Any, bids: int) -> int:
@@ -80,12 +80,10 @@ def advise(
     values = np.zeros(len(codes))
     weigh_moves(book.record, state, codes, values, earlier is not None, memory)
 
-    moves = pd.Series([book[code] for code in codes.tolist()], dtype=object)
+    moves = [book[code] for code in codes.tolist()]
     columns = {
-        "move": moves,
-        "chance": np.where(
-            [move == Call("pass") for move in moves], np.nan, memory["chance"][codes]
-        ),
+        "move": list(map(str, moves)),
+        "chance": np.where(codes == PASS, np.nan, memory["chance"][codes]),
         "called": [memory["calls"][move] if isinstance(move, Bid) else np.nan for move in moves],
         "value": values,
     }

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import functools
 
+import numpy as np
+
 from gamelab.core import checks
 from gamelab.core.agents import RANDOM, listing
 from gamelab.core.chance import below
@@ -28,6 +30,8 @@ from .rules import (
     support,
 )
 
+IDM_MEMORY = np.dtype([("blind_opening", np.bool_)], align=True)
+OPENINGS = ("article", "safest")
 RAISE = FIRST_BID
 ROUNDING = 1e-12
 """A call must beat the present value by more than this."""
@@ -94,7 +98,7 @@ def choose_by_idm(
 ) -> int:
     now, me = current(state), state.speaker
     safest = rate_by_chance(now, me, moves, values)
-    if now.bid_count == 0:
+    if now.bid_count == 0 and memory.blind_opening:
         face = FACES - below(rng, FACES if now.palifico else FACES - 1)
         opening = bid_code(max(now.total // (7 if now.palifico else 4), 1), face)
         for index, code in enumerate(moves):
@@ -109,6 +113,10 @@ def choose_by_idm(
         calza += values[CALZA] * (worth(rules, now, DICE_AS_CHIPS, me, me, 1) - wrong)
     call = idm_call(dudo, calza, worth(rules, now, DICE_AS_CHIPS, me, me, 0))
     return safest if call == RAISE else call
+
+
+def prepare_idm(rules: Rules, players: int, opening: str) -> Brain:
+    return Brain(new_record(IDM_MEMORY, blind_opening=opening == "article"))
 
 
 def prepare_expert(rules: Rules, players: int, mix: float, tables: str) -> Brain:
@@ -127,6 +135,8 @@ RECIPES = {
     "idm": Recipe(
         choose_by_idm,
         "The article's bot: calls when that raises its ICM value, or else makes the safest raise.",
+        prepare_idm,
+        {"opening": Parameter("article", functools.partial(checks.choice, allowed=OPENINGS))},
         unit=CHANCE_OF_BEING_RIGHT,
     ),
     "expert": Recipe(

@@ -12,7 +12,8 @@ from .analysis import bid_odds
 from .elo_experiments import ARTICLE_GAMES, elo_experiment, games_needed
 from .endgames import solve_endgame
 from .experiments import call_accuracy, fit_chips, matchups
-from .rules import MAX_DICE, MAX_HAND, Rules
+from .game import agent
+from .rules import MAX_DICE, MAX_HAND, PACO, Rules
 
 SEED = 2015
 # The article's figures.
@@ -21,41 +22,48 @@ T_INTERVAL = (1549, 1597)
 DUDOS, CALZAS = (35, 65), (1, 4)
 
 
-def _calls() -> dict[str, Finding]:
+def _calza() -> dict[str, Finding]:
     # A bid is most likely exact when it needs none of the unseen dice.
-    unseen = max(
-        others for others in range(1, MAX_DICE) if bid_odds([1], others, 1, 1).exactly >= 0.5
+    wild, plain = (
+        max(n for n in range(1, MAX_DICE) if bid_odds([face], n, 1, face).exactly >= 0.5)
+        for face in (2, PACO)
     )
-    with_wild = bid_odds([2], 2, 1, 2).exactly
     run = simulate(Rules(), ["idm", "naive", "naive"], 4000, SEED)
-    accuracy = call_accuracy(run).set_index(["agent", "call"])
-    made, missed = (accuracy.loc[(agent, "calza"), "calls"] for agent in ("idm", "naive"))
+    made = call_accuracy(run).set_index(["agent", "call"]).loc[("idm", "calza")]
+    return {
+        "never_calza": Finding(
+            f"only late, but with any hand: against {wild} unseen die, or up to {plain} for a bid "
+            f"on pacos or in palifico, so with up to {plain + MAX_HAND} dice in play",
+            verdict(plain + MAX_HAND <= 2, partly=plain < MAX_HAND),
+        ),
+        "idm_calza": Finding(
+            f"{21 * made['calls'] / len(run):.1f} calzas in 21 games against two naive players; "
+            f"{Interval(*made[['right', 'low', 'high']]):.0%} are right",
+            verdict(made["calls"] > 0),
+        ),
+    }
+
+
+def _calls() -> dict[str, Finding]:
+    # With the same opening, the two agents differ only in when they call.
+    pairs = [(agent("idm", opening="safest"), "naive")]
     duel, table = (
-        Interval(*row)
-        for row in matchups([("idm", "naive")], (2, 4), 20_000, SEED).to_numpy()[:, -3:]
+        Interval(*row) for row in matchups(pairs, (2, 4), 20_000, SEED).to_numpy()[:, -3:]
     )
     better = duel.low > 1 / 2, table.low > 1 / 4
     dudos, calzas = wilson(*DUDOS), wilson(*CALZAS)
     return {
-        "never_calza": Finding(
-            f"with up to {unseen} dice unseen, so up to {unseen + MAX_HAND} in play, for pacos or "
-            f"in palifico; with pacos wild, 2 unseen dice already make it {with_wild:.0%} at most",
-            verdict(unseen == 1, partly=with_wild < 0.5),
-        ),
-        "idm_calza": Finding(
-            f"{21 * made / len(run):.1f} calzas in 21 games against two naive players, "
-            f"who call {missed}",
-            verdict(made > missed),
-        ),
         "idm_better": Finding(
-            f"idm wins {duel:.1%} of duels against naive, and {table:.1%} at a table with three",
+            f"with the same bids, it wins {duel:.1%} of duels against the 50% rule, and "
+            f"{table:.1%} at a table with three",
             verdict(all(better), partly=any(better)),
         ),
         "dudos": Finding(
-            f"{dudos:.0%}", verdict(dudos.low > 0.5) if not dudos.holds(0.5) else UNDECIDED
+            f"{dudos:.0%}", UNDECIDED if dudos.holds(0.5) else verdict(dudos.value > 0.5)
         ),
         "calzas": Finding(
-            f"{calzas:.0%}", UNDECIDED if calzas.holds(dudos.value) else verdict(calzas < dudos)
+            f"{calzas:.0%}",
+            UNDECIDED if calzas.holds(dudos.value) else verdict(calzas.value < dudos.value),
         ),
     }
 
@@ -64,10 +72,7 @@ def _values() -> dict[str, Finding]:
     fits = [fit_chips(players, "idm", 20_000, SEED) for players in (2, 4)]
     duel, table = (Interval(*fit[["chips", "low", "high"]].iloc[-1]) for fit in fits)
     alike = duel.holds(MAX_HAND), table.holds(MAX_HAND)
-    helped, plain = (
-        (1 + solve_endgame((1, 2), Rules(calza="off", palifico=on), on).value) / 2
-        for on in (True, False)
-    )
+    helped, plain = ((1 + solve_endgame((1, 2), palifico=on).value) / 2 for on in (True, False))
     return {
         "chips": Finding(
             f"among idm players, 5 dice are {duel:.1f} times 1 die in a duel, and {table:.1f} "
@@ -75,8 +80,8 @@ def _values() -> dict[str, Finding]:
             verdict(all(alike), partly=any(alike)),
         ),
         "palifico": Finding(
-            f"in a duel with best play and no calza, one die beats two in {helped:.1%} of games "
-            f"with palifico, and in {plain:.1%} without",
+            f"with best play and no calza, one die goes on to beat two in {helped:.1%} of duels "
+            f"if it opens a palifico round, and in {plain:.1%} if it opens an ordinary one",
             verdict(helped > plain),
         ),
     }
@@ -90,7 +95,8 @@ def _ratings() -> dict[str, Finding]:
     needed = games_needed(experiment, GOOD - MEAN_RATING)
     return {
         "interval": Finding(
-            f"its mean and deviation give {redone.low:.1f} to {redone.high:.1f}",
+            f"its mean and deviation give {redone.low:.1f} to {redone.high:.1f}; the article's "
+            f"interval is about as wide, but centred on {sum(T_INTERVAL) / 2:.0f}",
             verdict((round(redone.low), round(redone.high)) == T_INTERVAL),
         ),
         "not_good": Finding(
@@ -110,6 +116,6 @@ def _ratings() -> dict[str, Finding]:
 
 def claims() -> pd.DataFrame:
     """Each claim of "Perudo AI, alpha version": the article's figure, ours, and a verdict."""
-    table = claims_table("perudo", _calls() | _values() | _ratings())
+    table = claims_table("perudo", _calza() | _calls() | _values() | _ratings())
     table.attrs = {"seed": SEED}
     return table

@@ -155,10 +155,10 @@ class _Solver:
 
     def solve(self, tolerance: float) -> tuple[float, float, Array]:
         """Iterate and grow until the bounds are close enough: low, high and the strategies."""
-        with progress(MAX_ITERATIONS, "iterations") as advance:
+        widest, shown = max(float(np.abs(self.stakes[0]).sum(axis=(2, 3)).max()), 2 * tolerance), 0
+        with progress(100, "steps of solving") as advance:
             while True:
                 self.iterate(STAGE)
-                advance(STAGE)
                 policy = self._policy(self.average)
                 (high, gains), (loss, more) = (self.best_response(p, policy) for p in (0, 1))
                 if high + loss <= 2 * tolerance:
@@ -168,6 +168,9 @@ class _Solver:
                         f"tolerance {tolerance:g} is out of reach for this game: the solver's "
                         f"limits leave an exploitability of {(high + loss) / 2:.2g}"
                     )
+                done = int(100 * np.log(2 * widest / (high + loss)) / np.log(widest / tolerance))
+                advance(max(done - shown, 0))
+                shown = max(done, shown)
                 worthwhile = (high + loss) / 200
                 for gain in (gains, more):
                     best = np.argsort(-gain, kind="stable")[:NEW_BRANCHES]
@@ -175,10 +178,13 @@ class _Solver:
 
 
 def _array(name: str, value: Any, dimensions: int, low: float, high: float) -> Array:
+    entries = checks.items(
+        name, value.to_numpy() if isinstance(value, pd.DataFrame) else value, 1, MAX_HANDS
+    )
     try:
-        array = np.asarray(value)
-    except ValueError:
-        raise ValueError(f"{name} must not be ragged, as {checks.brief(value)} is") from None
+        array = np.asarray(entries)
+    except (ValueError, MemoryError):
+        raise ValueError(f"{name} must be a small, even table, not {checks.brief(value)}") from None
     if array.dtype.kind not in "biuf" or array.ndim != dimensions:
         raise TypeError(
             f"{name} must be a {dimensions}-dimensional array of numbers, not {checks.brief(value)}"

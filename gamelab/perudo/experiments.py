@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import collections
 import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -21,8 +21,8 @@ from gamelab.core.simulation import simulate
 from .analysis import place_odds
 from .game import Game
 from .notation import parse_counts
-from .odds import binomial, counting
-from .rules import MAX_HAND, MAX_PLAYERS, PACO, Bid, Rules
+from .odds import counting
+from .rules import MAX_HAND, MAX_PLAYERS, PACO, Rules
 
 MAX_GAMES = 1_000_000
 MAX_REPLAYS = 10_000
@@ -176,50 +176,39 @@ def call_accuracy(run: Run) -> pd.DataFrame:
     return table
 
 
-def _raises_of(game: Game) -> list[tuple[int, tuple[int, ...], Bid]]:
-    """The seat, hand and bid of every raise that changed to a face for which pacos are wild."""
-    hands: dict[int, tuple[int, ...]] = {}
-    found, last = [], None
-    for seat, move, dice in game.history:
-        if dice is not None and seat is not None:
-            hands[seat], last = dice, None
-        elif isinstance(move, Bid) and seat in hands:
-            # The face cannot change in palifico, so that a change proves pacos wild.
-            if last is not None and move.face not in (last.face, PACO):
-                found.append((seat, hands[seat], move))
-            last = move
-    return found
+def _new_faces(game: Game) -> Iterator[tuple[int, str, int, int]]:
+    """Each bid that names a new face while pacos are wild: seat, kind, dice, and dice for it."""
+    for past in game.view().past_rounds:
+        last = None
+        for seat, bid in past.bids:
+            if bid.face not in (last, PACO) and not past.palifico:
+                hand, kind = past.hands[seat], "switch" if last else "opening"
+                yield seat, kind, len(hand), counting(hand, bid.face, wild=True)
+            last = bid.face
 
 
 def tells(run: Run, games: int = 300) -> pd.DataFrame:
-    """What a switch to a new face gives away, in the first `games` of a run.
+    """What naming a face gives away, in the last 15 rounds of each of a run's first `games`.
 
-    For each agent: the dice that it `held` for the face, pacos included, with `low` and `high`; as
-    many as a `blind` bidder would hold; and the share of `bluffs`, with none at all, beside the
-    `blind_bluffs`.
+    For each agent and `bid`, an opening or a switch of face: the dice that it `held` for the face,
+    pacos included, from `low` to `high`; as many as a `blind` bidder would hold; and the share of
+    `bluffs`, with none at all.
     """
     games = min(checks.whole("games", games, 1, MAX_REPLAYS), len(_checked_run(run)))
     seated = run.games[run.games["game"] < games].set_index(["game", "seat"])["agent"].to_dict()
-    totals: dict[str, Array] = collections.defaultdict(lambda: np.zeros((games, 5)))
-    no_dice = [binomial(size, wild=True)[1][0] for size in range(MAX_HAND + 1)]
+    found = []
     with progress(games, "games") as advance:
         for number in range(games):
-            for seat, hand, bid in _raises_of(run.replay(number)):
-                held = counting(hand, bid.face, wild=True)
-                totals[seated[number, seat]][number] += (
-                    1,
-                    held,
-                    len(hand) / 3,
-                    not held,
-                    no_dice[len(hand)],
-                )
+            for seat, kind, dice, held in _new_faces(run.replay(number)):
+                found.append((seated[number, seat], kind, number, 1, held, dice / 3, held == 0))
             advance(1)
+    names = ["agent", "bid", "game", "bids", "held", "blind", "bluffs"]
     rows = []
-    for agent in dict.fromkeys(name for name in run.agents if name in totals):
-        raises, held, *others = totals[agent][totals[agent][:, 0] > 0].T
-        shares = [column.sum() / raises.sum() for column in others]
-        rows.append((agent, int(raises.sum()), *mean_interval(held, raises), *shares))
-    columns = ["agent", "raises", "held", "low", "high", "blind", "bluffs", "blind_bluffs"]
+    for (kind, agent), bids in pd.DataFrame(found, columns=names).groupby(["bid", "agent"]):
+        totals = bids.groupby("game")[["held", "bids"]].sum()
+        mean = mean_interval(totals["held"], totals["bids"])
+        rows.append((agent, kind, len(bids), *mean, *bids[["blind", "bluffs"]].mean()))
+    columns = ["agent", "bid", "bids", "held", "low", "high", "blind", "bluffs"]
     table = pd.DataFrame(rows, columns=columns)
     table.attrs = {"rules": repr(run.rules), "games": games, "seed": run.seed}
     return table

@@ -158,7 +158,7 @@ def objection(rules: Rules, now: Record, bid: Bid) -> str | None:
 
 def _explain(view: View, move: Any) -> str | None:
     now = current_round(view._state)
-    if not kernels.in_turn(now, view.seat):
+    if not kernels.in_turn(now, view._seat):
         return f"seat {view.seat} is asked out of turn, and may only call calza or pass"
     if isinstance(move, Bid):
         return objection(view.rules, now, parse_bid(move))

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
-from matplotlib.patches import Patch, Rectangle
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from gamelab.core import checks
@@ -19,7 +19,7 @@ from gamelab.ui.colours import BLUE, FAINT, GREEN, GREY, INK, ORANGE
 from .analysis import bid_odds, checked_payouts, checked_stacks, icm, place_odds
 from .equilibrium import Equilibrium
 from .notation import parse_bid, parse_face, parse_hand
-from .rules import FACES, MAX_DICE, MAX_HAND, PACO, Bid, Call
+from .rules import CALLS, FACES, MAX_DICE, MAX_HAND, PACO, Bid
 
 MOVE_COLOURS = {"raise": FAINT, "dudo": BLUE, "calza": ORANGE}
 FACE_ORDER = [*range(2, FACES + 1), PACO]
@@ -69,7 +69,7 @@ def plot_places(dice: Any, payouts: Any = None, ax: Any = None) -> Axes:
         f"With {stacks[leader]:,} of the {dice_text(sum(stacks))}, a player wins "
         f"{odds[leader, 0]:.0%} of games and expects {values[leader]:,.2f} points"
     )
-    data = pd.DataFrame(odds, columns=[ordinal(row + 1) for row in rows])
+    data = pd.DataFrame(odds, columns=[ordinal(place + 1) for place in range(len(stacks))])
     data = pd.DataFrame({"player": rows, "dice": stacks, "value": values}).join(data)
     return theme.finish(
         ax, title, data, "chance of each place", "player's dice: value", {"payouts": payouts}
@@ -105,7 +105,7 @@ def plot_bid_odds(
     """The chance that each quantity of a face is true, and that it is exact."""
     hand, face = parse_hand(hand, MAX_HAND, fewest=0), parse_face(face)
     others = checks.whole("others", others, 1, MAX_DICE)
-    quantities = np.arange(1, others + len(hand) + 1)
+    quantities = range(1, others + len(hand) + 1)
     data = pd.DataFrame([bid_odds(hand, others, quantity, face, wild) for quantity in quantities])
     data.insert(0, "quantity", quantities)
     ax.bar(quantities, data["exactly"], color=ORANGE, label="exactly so many")
@@ -124,7 +124,7 @@ def plot_bid_odds(
 
 @theme.plot(height=4.8)
 def plot_call_map(table: pd.DataFrame, bid: Any = None, ax: Any = None) -> Axes:
-    """What the 50% rule and the article's rule do at each bid, from `call_map`; `bid` is ringed."""
+    """What the 50% rule and the article's rule do at each bid, from `call_map`; `bid` is marked."""
     theme.checked_table("table", table, ["quantity", "face", "idm", "naive"], "call_map")
     total, marked = table["quantity"].max(), None if bid is None else parse_bid(bid)
     if marked and marked.quantity > total:
@@ -138,17 +138,20 @@ def plot_call_map(table: pd.DataFrame, bid: Any = None, ax: Any = None) -> Axes:
             grid.map(list(MOVE_COLOURS).index), cmap=palette, vmin=0, vmax=2, ec="white", lw=0.8,
         )  # fmt: skip
         if marked:
-            corner = marked.quantity - 0.5, FACE_ORDER.index(marked.face) - 0.5
-            panel.add_patch(Rectangle(corner, 1, 1, fill=False, ec=INK, lw=2, clip_on=False))
+            panel.plot(marked.quantity, FACE_ORDER.index(marked.face), "o", mfc="white", mec=INK)
         panel.set_yticks(range(FACES), map(face_text, FACE_ORDER))
         panel.set(ylim=(FACES - 0.5, -0.5), ylabel=name)
-        panel.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5]))
+        panel.xaxis.set_major_locator(MaxNLocator(15, integer=True, steps=[1, 2, 5]))
         panel.spines[:].set_visible(False)
         panel.tick_params(length=0)
     axes[1].set_xlabel("quantity of the bid")
     _legend(axes[0], handles=[Patch(color=c, label=move) for move, c in MOVE_COLOURS.items()])
     differ, calzas = (table["idm"] != table["naive"]).sum(), (table["idm"] == "calza").sum()
-    title = f"The rules differ on {differ} of {len(table)} bids; ICM calls calza on {calzas}"
+    title = f"the rules differ on {differ} of {len(table)} bids, with {calzas or 'no'} calzas"
+    if {"hand", "dice"} <= table.attrs.keys():
+        hand = " ".join(map(str, table.attrs["hand"])).replace("1", "★")
+        title = f"holding {hand} against {dice_text(sum(table.attrs['dice'][1:]))}, {title}"
+    title = title[0].upper() + title[1:]
     return theme.finish(ax, title, table)
 
 
@@ -156,14 +159,14 @@ def plot_call_map(table: pd.DataFrame, bid: Any = None, ax: Any = None) -> Axes:
 def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
     """The calls and the best raises of `advise`, each with its value and its chance."""
     theme.checked_table("advice", advice, ["move", "chance", "value"], "advise")
-    call = advice["move"].map(lambda move: isinstance(move, Call)).astype(bool)
+    call = advice["move"].isin(CALLS)
     shown = advice[call | ((~call).cumsum() <= LISTED_RAISES)]
     present, rows = advice.attrs.get("present", 0.0), np.arange(len(shown))
-    colours = [{"pass": GREY, **MOVE_COLOURS}.get(str(move), GREEN) for move in shown["move"]]
+    colours = [{"pass": GREY, **MOVE_COLOURS}.get(move, GREEN) for move in shown["move"]]
     bars = ax.barh(rows, shown["value"] - present, left=present, color=colours, height=0.7)
     ax.bar_label(bars, [f"{value:,.3f}" for value in shown["value"]], padding=3, size=9)
     labels = [
-        str(move) if np.isnan(chance) else f"{move} ({chance:.0%})"
+        move if np.isnan(chance) else f"{move} ({chance:.0%})"
         for move, chance in zip(shown["move"], shown["chance"], strict=True)
     ]
     ax.set_yticks(rows, labels)
@@ -176,8 +179,7 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
     if not np.isnan(best["chance"]):
         title += f", which is right {best['chance']:.0%} of the time"
     measure = f"expected payout; the line is the table's value before the round, {present:,.3f}"
-    data = advice.assign(move=advice["move"].map(str))
-    return theme.finish(ax, title, data, measure, "move (chance of being right)")
+    return theme.finish(ax, title, advice, measure, "move (chance of being right)")
 
 
 @theme.plot(height=3.8)
@@ -199,9 +201,9 @@ def plot_equilibrium(solved: Equilibrium, bids: Any = (), ax: Any = None) -> Axe
     ax.set_yticks(range(len(shown)), hands, size=9)
     ax.tick_params(length=0)
     if said:
-        mixed = int((cells.max(axis=1) < 0.95).sum())
-        title = f"After {', '.join(said)}, {mixed} of the {len(shown)} hands mix their moves"
+        doubters = (strategy["dudo"] > 0.5).sum()
+        title = f"After {said[-1]}, dudo is the main move with {doubters} of the {len(shown)} hands"
     else:
         worth = f"{solved.value:+.3f}".replace("-", "−")
-        title = f"The opening that cannot be exploited is worth {worth} to the opener"
+        title = f"An opening that cannot be exploited is worth {worth} to the opener"
     return theme.finish(ax, title, strategy.reset_index(), "move (chance in %)", "hand")

@@ -68,6 +68,8 @@ TEMPERS = np.array(
     TEMPER,
 )
 KINDS = len(TEMPERS)
+LURE = 6.0
+"""How much trust draws a player to raise on the bidder's face. This is what makes a bluff pay."""
 SLIP = 0.02
 """The chance of a move that is out of character."""
 SLIPS = 20
@@ -174,7 +176,8 @@ def expect_raises(
         # Pacos need the lowest quantity, then come the faces above the bid's, then the rest.
         new_face = 2 + (max(face, PACO) + step - 2) % (FACES - 1) if step else PACO
         floor = max(lowest(rules, now, quantity, face, new_face), usual)
-        reply.floor[new_face], reply.rank[new_face] = floor, rank
+        reply.floor[new_face] = floor
+        reply.rank[new_face] = rank * (1 + LURE * temper.trust * (new_face == face))
         wild = int(is_wild(now, new_face))
         for held in range(now.dice[seat] + 1):
             if floor > now.total:
@@ -182,7 +185,8 @@ def expect_raises(
             elif blind:
                 appeal = 1 / (1 - temper.jump)
             else:
-                appeal = rank * APPEAL_WITH_JUMPS[kind, wild, unseen, MAX_HAND + floor - held]
+                appeal = APPEAL_WITH_JUMPS[kind, wild, unseen, MAX_HAND + floor - held]
+                appeal *= reply.rank[new_face]
             reply.appeal[new_face, held] = appeal
         rank *= temper.order
 
@@ -260,7 +264,7 @@ def fingerprint(past: Record) -> int:
             hand = hand * BY_SUPPORT + past.held[seat, face]
         key = subkey(key, hand)
     for index in range(past.bid_count):
-        key = subkey(key, np.int64(past.bids[index]))
+        key = subkey(key, np.int64(past.bids[index]))  # type: ignore[arg-type]
     return key
 
 

@@ -19,7 +19,7 @@ SHOWN_REPEATS = 40
 MARKERS = "osD^v"
 
 
-@theme.plot(height=4.4)
+@theme.plot(height=3.6)
 def plot_matchups(table: pd.DataFrame, ax: Any = None) -> Axes:
     """The shares of wins from `matchups`, in a panel for each size of table."""
     columns = ["players", "agent", "against", "win", "win_low", "win_high"]
@@ -110,16 +110,18 @@ def plot_call_accuracy(table: pd.DataFrame, ax: Any = None) -> Axes:
     return theme.finish(ax, title, table, "share of calls that were right (95% interval)")
 
 
-@theme.plot(height=3.2)
+@theme.plot(height=3.6)
 def plot_tells(table: pd.DataFrame, ax: Any = None) -> Axes:
-    """How many more dice of a face an agent holds when it switches to it, from `tells`."""
-    theme.checked_table("table", table, ["agent", "held", "low", "high", "blind"], "tells")
+    """How many dice beyond chance an agent holds for a face that it names, from `tells`."""
+    theme.checked_table("table", table, ["agent", "bid", "held", "low", "high", "blind"], "tells")
     extra, low, high = (table[column] - table["blind"] for column in ("held", "low", "high"))
-    charts.intervals(ax, table["agent"], extra, low, high, style="+.2f", reference=(0, "no tell"))
-    most = table.iloc[np.argmax(extra)]
+    charts.intervals(
+        ax, table["agent"] + ": " + table["bid"], extra, low, high, style="+.2f",
+        colours=np.where(table["bid"] == "opening", ORANGE, BLUE), reference=(0, "no tell"),
+    )  # fmt: skip
     title = (
-        f"When {most['agent']} switches to a face, it holds {most['held']:.1f} "
-        f"dice for it; a blind bidder would hold {most['blind']:.1f}"
+        f"{(low > 0).sum()} of {len(table)} kinds of bid give the hand away, "
+        f"by up to {max(extra.max(), 0):.1f} dice"
     )
     return theme.finish(ax, title, table, "dice held for the face, beyond chance (95% interval)")
 

@@ -46,9 +46,9 @@ def explore_icm() -> Explorer:
             plots.plot_die_values(die_values(dice, payouts.strip() or None), ax)
 
     inputs = {
+        "show": controls.menu("show", "places", ["places", "the value of a die"]),
         "dice": controls.text("dice per player", "5 4 3 2 1"),
         "payouts": _payouts(),
-        "show": controls.menu("show", "places", ["places", "the value of a die"]),
     }
     return Explorer(draw, inputs, "perudo-icm", (7.5, 3.6))
 
@@ -75,7 +75,7 @@ def explore_calls() -> Explorer:
         plots.plot_call_map(call_map(hand, dice, palifico, payouts.strip() or None), bid, ax)
         return weigh_calls(hand, dice, bid, palifico, payouts.strip() or None)
 
-    return Explorer(draw, _spot("5 3 2", "4x4"), "perudo-calls", (7.5, 4.8))
+    return Explorer(draw, _spot("5 3 2", "5x4"), "perudo-calls", (7.5, 4.8))
 
 
 def explore_advice() -> Explorer:
@@ -100,11 +100,11 @@ def explore_advice() -> Explorer:
     spot = _spot("5 5 4 1", "seven 4s")
     spot["bid"].placeholder += "; blank to open"
     inputs = spot | {
+        "earlier": controls.text("earlier bids", "", "from the opening: 4x3, 5x4"),
+        "read": controls.switch("read the bids"),
         "tables": controls.menu(
             "value tables", "icm", [("by ICM", "icm"), ("as played", "played")]
         ),
-        "earlier": controls.text("earlier bids", "", "from the opening: 4x3, 5x4"),
-        "read": controls.switch("read the bids"),
         "calza": controls.menu("calza", "any", ["any", "off"]),
         "lower_face": controls.switch("the face may go down"),
         "every": controls.switch("list every move"),

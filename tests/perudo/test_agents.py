@@ -54,6 +54,7 @@ def test_idm_opens_on_a_share_of_the_dice_and_any_face(counts, palifico, quantit
     game = Game.from_position(counts, palifico=palifico, seed=1)
     openings = {choice("idm", game, seed) for seed in range(60)}
     assert openings == {Bid(quantity, 6 - step) for step in range(faces)}
+    assert choice("idm", game, opening="safest") == choice("naive", game)
 
 
 @pytest.mark.parametrize("name", perudo.AGENTS)

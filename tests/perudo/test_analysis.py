@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from pokerkit import calculate_icm
 
 from gamelab import perudo
-from gamelab.perudo import Bid, Call, Game, Rules
+from gamelab.perudo import Bid, Game, Rules
+from gamelab.perudo.notation import parse_bid
 
 HAND = [1, 4, 4, 2, 6]
 tables = st.lists(st.integers(1, 5), min_size=2, max_size=6)
@@ -100,10 +101,11 @@ def test_advice_without_earlier_bids_has_binomial_chances_and_the_articles_value
     assert advice["value"].is_monotonic_decreasing
     assert len(advice) == 2 + 9 + 5 * 6
     for move, row in advice.iterrows():
-        if isinstance(move, Bid):
-            assert row["chance"] == pytest.approx(perudo.bid_odds(HAND, 7, *move).at_least)
+        if move not in ("dudo", "calza"):
+            odds = perudo.bid_odds(HAND, 7, *parse_bid(move))
+            assert row["chance"] == pytest.approx(odds.at_least)
         else:
-            same = calls[calls["move"] == move.action].iloc[0]
+            same = calls[calls["move"] == move].iloc[0]
             assert row[["chance", "value"]].tolist() == pytest.approx(
                 [same["chance"], same["value"]]
             )
@@ -113,13 +115,15 @@ def test_advice_with_earlier_bids_is_the_experts_hint():
     game = Game.from_position([5, 4, 3], [HAND, None, None], "3x3, 4x5, 5x5", seed=1)
     advice = perudo.advise(HAND, [5, 4, 3], "5x5", "3x3, 4x5", tables="played")
     hint = game.hint(perudo.agent("expert", mix=0))
-    assert dict(advice[["move", "value"]].values) == pytest.approx(dict(hint.values))
+    assert dict(advice[["move", "value"]].values) == pytest.approx(
+        {str(m): v for m, v in hint.values}
+    )
 
 
 def test_bids_on_a_face_make_it_likelier():
     def doubt(earlier):
         advice = perudo.advise(HAND, [5, 5, 5], "6x5", earlier)
-        return advice["chance"][advice["move"].map(str) == "dudo"].item()
+        return advice["chance"][advice["move"] == "dudo"].item()
 
     assert doubt(["4x5"]) < doubt(["4x2"]) < doubt(None)
 
@@ -127,7 +131,7 @@ def test_bids_on_a_face_make_it_likelier():
 def test_advice_to_open_and_out_of_turn():
     assert len(perudo.advise("14", [2, 2])) == 4 * 5
     asked = perudo.advise("14", [2, 2, 2], "2x4", bidder=1)
-    assert set(asked["move"]) == {Call("pass"), Call("calza")}
+    assert set(asked["move"]) == {"pass", "calza"}
 
 
 def test_fitted_values_under_other_rules_say_so():

@@ -48,12 +48,17 @@ def test_calls_are_counted_as_they_were_made(run):
     assert table.loc[("naive", "calza"), "calls"] == 0
 
 
-def test_an_honest_bidder_has_a_tell_a_random_one_has_none_and_the_expert_bluffs(run):
-    table = perudo.tells(run).set_index("agent")
-    assert table.loc["naive", "low"] > table.loc["naive", "blind"] + 0.5
-    blind = perudo.tells(gamelab.simulate(Rules(), ["random"] * 2, 300, seed=1)).iloc[0]
+def test_the_safest_raise_is_a_tell_and_a_blind_opening_is_none(run):
+    table = perudo.tells(run).set_index(["agent", "bid"])
+    honest, blind = table.loc["naive", "switch"], table.loc["idm", "opening"]
+    assert honest["low"] > honest["blind"] + 0.4
     assert blind["low"] < blind["blind"] < blind["high"]
-    assert table.loc["expert", "bluffs"] > table.loc["naive", "bluffs"]
+    assert table.loc[("naive", "opening"), "bluffs"] == 0
+
+
+def test_the_expert_bluffs_when_it_is_free_to_choose():
+    table = perudo.tells(gamelab.simulate(Rules(), ["expert"] * 2, 30, seed=1, jobs=1))
+    assert 0.1 < table.set_index("bid").loc["opening", "bluffs"] < 0.4
 
 
 def test_the_elo_experiment_repeats_the_articles_t_interval(experiment):
