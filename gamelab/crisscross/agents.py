@@ -164,10 +164,14 @@ def expert(
     return best
 
 
-def prepare_playouts(rules: Rules, players: int, playouts: int = 0) -> Brain:
+def prepare_greedy(rules: Rules, players: int) -> Brain:
+    return Brain(new_record(SCRATCH))
+
+
+def prepare_playouts(rules: Rules, players: int, playouts: int) -> Brain:
     pairs = int(packed(rules).pair_count)
     most = max(1, MAX_PLAYOUT_WORK // (pairs * rules.size) ** 2)
-    checks.whole("playouts, with so many moves to try,", playouts, 0, most)
+    checks.whole("playouts, with so many moves to try,", playouts, 1, most)
     return Brain(new_record(SCRATCH, playouts=playouts))
 
 
@@ -212,7 +216,7 @@ def checked_weights(name: str, value: Any) -> Weights | None:
 RECIPES = {
     "random": RANDOM,
     "greedy": Recipe(
-        greedy, "Makes the move that scores most now.", prepare_playouts, unit="score now"
+        greedy, "Makes the move that scores most now.", prepare_greedy, unit="score now"
     ),
     "montecarlo": Recipe(
         montecarlo,

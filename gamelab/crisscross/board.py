@@ -49,8 +49,7 @@ def draw(
     chosen: str | None = None,
 ) -> svg.Drawing:
     """Every seat's sheet, under the roll. `chosen` is the cell picked for the first die."""
-    size = view.rules.size
-    width, height = LEFT + size * CELL + MARGIN, TOP + size * CELL + 36
+    width, height = _extent(view.rules.size)
     across = min(view.players, max(1, WIDEST // width))
     shapes = [_roll_bar(view, bool(moves), chosen)]
     for seat, grid in enumerate(view.grids):
@@ -61,6 +60,15 @@ def draw(
         shapes.append(svg.tag("g", *parts, transform=f"translate({x} {y})"))
     down = -(-view.players // across)
     return svg.Drawing(max(across * width, 400), BAR + down * height, shapes, "Criss Cross sheets")
+
+
+def draw_sheet(grid: Array, rules: Rules, name: str) -> svg.Drawing:
+    """One sheet under a name."""
+    return svg.Drawing(*_extent(rules.size), _sheet(grid, rules, name, False), name)
+
+
+def _extent(size: int) -> tuple[int, int]:
+    return LEFT + size * CELL + MARGIN, TOP + size * CELL + 36
 
 
 def _roll_bar(view: Any, asking: bool, chosen: str | None) -> str:
@@ -131,12 +139,12 @@ def _advice(view: Any, hint: pd.DataFrame | None, chosen: str | None) -> list[st
         if not pd.isna(value):
             heat = max(0.0, 1 - (hint["value"].max() - value) / HEAT_RANGE)
             parts.append(_square(x, y, 1, fill=SKY, fill_opacity=0.75 * heat))
-            parts.append(svg.text(x, y + 14, signed(value, ".1f"), 11))
+            parts.append(svg.text(x, y + 11, signed(value, ".1f"), 11))
     best = next((m for m in worth if any(m in moves for moves in options.values())), None)
     for name, symbol in zip(best or (), view.roll, strict=False):
         x, y = centres[name]
-        parts.append(_square(x, y, 5, rx=4, fill="none", css="hinted"))
-        parts.append(svg.text(x, y - 5, symbol, 17, font_weight=700))
+        parts.append(_square(x, y, 3, rx=4, fill="none", css="hinted"))
+        parts.append(svg.text(x, y - 7, symbol, 17, font_weight=700))
     return parts
 
 

@@ -159,13 +159,14 @@ class Table(BaseTable):
         table = own[["move", "advice", "cost"]].set_axis(["played", "best", "cost"], axis=1)
         table.insert(0, "roll", [" ".join(map(str, dice)) for dice in rolls])
         again = rematch(game, self._trained() or "expert", seat)
+        sheet = board.draw_sheet(again.view().grid, game.rules, "The expert")
         said = (
             f"{self.seat_name(seat)} scored {game.scores[seat]}, and its moves cost about "
             f"{own['cost'].sum():.1f} points in all. On the same rolls the expert scores "
-            f"{again.scores[0]}:"
+            f"{again.scores[0]}."
         )
         return (
             f"<p><b>{html.escape(said.replace('-', '−'))}</b></p>"
             '<div style="display:flex;flex-wrap:wrap;gap:24px;align-items:start">'
-            f"{table_html(table, {'cost': '.1f'})}{again._repr_html_()}</div>"
+            f"{table_html(table, {'cost': '.1f'})}{sheet}</div>"
         )
