@@ -200,8 +200,8 @@ def effects(
     """What the tactic and the style each add to the share of wins.
 
     Both of the article's tactics with each of five styles play `games` against three of `opponent`.
-    A row is one `effect` of some `kind`, averaged over the other kind, with the columns of
-    `differences`.
+    A row is one `effect` of some `kind`, with the columns of `differences`: a "tactic" or a "style"
+    averaged over the other, or as an "interaction" the tactic's effect beside certain styles.
 
     >>> effects(games=100, seed=1)["effect"][0]
     'hedge, not eager'
@@ -217,7 +217,11 @@ def effects(
     for a, b in [*((name, "no style") for name in list(styles)[1:]), ("da", "ad")]:
         label = a if b == "no style" else f"{a}, not {b}"
         weights["style", label] = np.kron(style[a] - style[b], any_tactic)
-    weights["interaction", "da's edge when hedging"] = np.kron(style["da"] - style["ad"], hedging)
+    for label, mix in (
+        ("no style", style["no style"]),
+        ("ad or da", (style["ad"] + style["da"]) / 2),
+    ):
+        weights["interaction", f"hedge, with {label}"] = np.kron(mix, hedging)
     wins = challenge(agents, opponent, rules, ARMS, games, seed)
     table = pd.DataFrame(list(weights), columns=["kind", "effect"])
     table = table.join(contrasts(wins, list(weights.values())))

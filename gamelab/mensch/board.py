@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -56,12 +57,11 @@ def _token(x: float, y: float, seat: int, token: int, in_danger: bool) -> str:
 def _choice(arm: int, move: Move, token: str, advised: bool) -> str:
     """A token that can be clicked, and shows where it would land."""
     here, there = _centre(arm, move.source, move.token), _centre(arm, move.target)
-    halo = svg.circle(*here, SQUARE_RADIUS + 2, fill="none", css="mark" + " hinted" * advised)
-    landing = svg.circle(
-        *there, SQUARE_RADIUS + 2, fill="none", stroke_width=3,
-        stroke_dasharray="5 3", css="outline",
-    )  # fmt: skip
-    return svg.button(str(move.token), str(move), halo, token, preview=landing)
+    halo = svg.circle(*here, SQUARE_RADIUS + 2, css="ink mark" + " hinted" * advised)
+    ring: dict[str, Any] = {"fill": "none", "pointer_events": "none", "css": "outline"}
+    landing = svg.circle(*there, SQUARE_RADIUS + 1, stroke_dasharray="3 3", **ring)
+    preview = svg.circle(*there, SQUARE_RADIUS + 1, stroke_width=4, **ring)
+    return landing + svg.button(str(move.token), str(move), halo, token, preview=preview)
 
 
 def _labels(view: View, seated: list[int]) -> Iterator[str]:

@@ -42,7 +42,8 @@ def plot_battle(run: Run, ax: Axes | None = None) -> Axes:
     leader = pairs["ahead"][0]
     led = pairs[pairs["ahead"] == leader]
     level = led["behind"][led["low"] <= 0].tolist()
-    title = f"{leader} leads after {len(run):,} games"
+    leads = "leads" if led["difference"].min() > 0 else "shares the lead"
+    title = f"{leader} {leads} after {len(run):,} games"
     if not level:
         title += ", and by more than chance"
     elif len(level) == len(led):
@@ -105,11 +106,9 @@ def plot_against(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     players, best = table.attrs.get("players", len(PAINT)), table.iloc[table["win"].argmax()]
     paint = [_paint(agent) if agent in BATTLE else colours.INK for agent in table["agent"]]
     label = _shares(ax, table["agent"], table, players, paint)
-    others = ("one", "two", "three")[players - 2]
-    title = (
-        f"{best['agent']} wins {best['win']:.1%} of its games against {others} of "
-        f"{table.attrs.get('opponent', 'the opponent')}"
-    )
+    others = ("one {} player", "two {} players", "three {} players")[players - 2]
+    opponents = others.format(table.attrs.get("opponent", "other"))
+    title = f"{best['agent']} wins {best['win']:.1%} of its games against {opponents}"
     return theme.finish(ax, title, table, label)
 
 
@@ -132,7 +131,9 @@ def plot_house_rules(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     table = theme.checked_table("table", table, ["variant", "agent", "win"], "house_rules")
     shares = table.pivot_table("win", "variant", "agent", sort=False)
     even = 1 / len(BATTLE)
-    reach = max((shares - even).abs().max(axis=None), 0.01)
+    reach = min(
+        max((shares - even).abs().max(axis=None), 0.01), 0.1
+    )  # an outlier would pale the rest
     scale = {"cmap": colours.DIVERGING, "vmin": even - reach, "vmax": even + reach}
     charts.heatmap(ax, shares, "share of wins", style=".1%", **scale)
     eager = shares.idxmax(axis=1).str.endswith("eager")

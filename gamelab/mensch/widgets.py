@@ -86,7 +86,7 @@ def explore_strategy() -> Explorer:
         plot_against(table, ax=ax)
         return f"Your rule: {in_words(yours)}."
 
-    wishes = {"first": "aggressive", "second": "escape", "third": NOTHING}
+    wishes = {"first": "aggressive", "second": "safe", "third": NOTHING}
     inputs = {
         name: controls.menu(f"{name} style", style, [NOTHING, *STYLES])
         for name, style in wishes.items()

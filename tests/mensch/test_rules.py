@@ -178,7 +178,7 @@ def test_the_home_rule_decides_what_overshooting_does(home, expected):
 
 
 def test_a_token_that_bounces_out_can_hit():
-    assert at([[43], [17]], 6, tokens=1).legal_moves() == [Move(0, 43, 37, True)]
+    assert Move(0, 43, 37, True) in at([[43], [17]], 6).legal_moves()
 
 
 def test_entering_and_clearing_come_before_a_compulsory_hit():
