@@ -133,7 +133,7 @@ def _seats(view: View, y: float, lit: dict[int, Light]) -> list[str]:
         if len(words) > 4 * columns:
             words[4 * columns - 1 :] = ["…"]
         if words:
-            shapes.append(svg.text(x + 56, y + 35, "under", 11, "start", css="muted"))
+            shapes.append(svg.text(x + 56, y + 35, "covers", 11, "start", css="muted"))
         for i, word in enumerate(words):
             place = x + 56 + i % columns * 19, y + 51 + i // columns * 15
             shapes.append(svg.text(*place, word, 12, "start"))
@@ -196,6 +196,9 @@ def _stop_or_roll(view: View, y: float, moves: Sequence[Move], best: Move | None
         "stop": f"Stop and {verb} {view.takes}",
         "roll": f"Roll {left} {'die' if left == 1 else 'dice'}",
     }
+    if not moves:
+        question = f"{labels['stop']}, or {labels['roll'].lower()}?"
+        return [svg.text(DICE_LEFT, y + DIE / 2, question, 14, "start")]
     for i, move in enumerate(moves):
         x, label = DICE_LEFT + 180 * i, labels[move.action]
         words = svg.text(x + 84, y + DIE / 2, label)
@@ -236,9 +239,9 @@ def draw(
         y += 52
         if view.roll:
             shapes += _roll(view, y, moves, best) + _meter(view.roll, y + 58)
-        elif view.to_move == CHANCE and tapped is not None:
-            shapes += _keypad(view, y, tapped)
-        else:
+        elif view.to_move != CHANCE:
             shapes += _stop_or_roll(view, y, moves, best)
+        elif tapped is not None:
+            shapes += _keypad(view, y, tapped)
         y += 80 if tapped is None else 104
     return svg.Drawing(WIDTH, y, shapes, "The Pickomino table")

@@ -15,7 +15,7 @@ from gamelab.ui import charts, theme
 from gamelab.ui.colours import BLUE, GREY, ORANGE, SERIES
 
 from .experiments import STUDIES
-from .fairness import EXACT_UP_TO, FAIR, TESTS, power
+from .fairness import FAIR, TESTS, power
 from .rules import WORM, face_name
 
 
@@ -44,12 +44,12 @@ def _first(table: pd.DataFrame) -> tuple[list[str], str]:
 
 
 def _returned(table: pd.DataFrame) -> tuple[list[str], str]:
-    labels = ["turned over" if flip else "stays face up" for flip in table["flip_returned"]]
+    labels = ["turned over" if flip else "left face up" for flip in table["flip_returned"]]
     wins, turns = np.ptp(100 * table["win"]), np.ptp(table["turns"])
     title = (
         f"The rule moves the expert's wins by {wins:.1f} points, and a game by {turns:.1f} turns"
     )
-    return [f"a highest tile {label}" for label in labels], title
+    return [f"returned tile {label}" for label in labels], title
 
 
 @theme.plot(height=3.8)
@@ -97,6 +97,7 @@ def _shares(ax: Any, counts: tuple[int, ...]) -> None:
     share, low, high = np.transpose([wilson(count, sum(counts)) for count in counts])
     names = map(face_name, range(1, WORM + 1))
     charts.intervals(ax, names, share, low, high, reference=(FAIR, "fair"))
+    ax.margins(x=0.3)
     ax.xaxis.set_major_locator(MaxNLocator(4))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set_xlabel("share of the dice (95% interval)")
@@ -104,8 +105,9 @@ def _shares(ax: Any, counts: tuple[int, ...]) -> None:
 
 def _powers(ax: Any, check: pd.DataFrame) -> None:
     dice, loaded, level = sum(check.attrs["counts"]), check.attrs["loaded"], check.attrs["level"]
-    sizes = np.geomspace(min(dice, 2 * EXACT_UP_TO), max(4 * check["dice_needed"].max(), dice), 24)
-    sizes = np.unique(np.round([*sizes[sizes > EXACT_UP_TO], min(dice, 10), dice])).astype(int)
+    needed = check["dice_needed"].max()
+    sizes = np.geomspace(min(dice, max(needed / 20, 1)), max(dice, 10 * needed), 24)
+    sizes = np.unique(np.round([*sizes, dice])).astype(int)
     for test, colour, line in zip(TESTS, (BLUE, ORANGE), ("-", "--"), strict=True):
         powers = [power(test, size, loaded, level) for size in sizes.tolist()]
         ax.plot(sizes, powers, line, color=colour, label=test)
@@ -115,7 +117,7 @@ def _powers(ax: Any, check: pd.DataFrame) -> None:
     ax.xaxis.set_major_formatter(FuncFormatter(lambda size, _: f"{size:,.0f}"))
     ax.xaxis.set_minor_locator(NullLocator())
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.legend(loc="lower right" if check["dice_needed"].max() < dice else "upper left")
+    ax.legend(loc="lower right", handlelength=1.5, borderaxespad=0)
 
 
 @theme.plot(height=3.6)

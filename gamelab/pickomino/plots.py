@@ -21,10 +21,12 @@ MEASURES = {
     "points": ("points on average", ".1f"),
     "survival": ("chance of getting through", ".1%"),
 }
+NUMBERS = dict(enumerate(["two", "three", "four", "five", "six", "seven", "eight"], start=2))
 
 
 def _keep_name(face: int, count: int) -> str:
-    return f"the {face_name(face)}" if count == 1 else f"the {count} × {face_name(face)}"
+    name = face_name(face)
+    return f"the {name}" if count == 1 else f"the {NUMBERS.get(count, count)} {name}s"
 
 
 def _figure(value: float, style: str) -> str:
@@ -64,7 +66,7 @@ def plot_advice(advice: pd.DataFrame, ax: Axes | None = None) -> Axes:
     best = values > values.max() - TOLERANCE
     _bars(left, values, style, np.where(best, BLUE, "#9DBBD0"), measure, rows)
     _bars(right, risks, ".1%", RED, "chance of a bust")
-    first = values.argmax() if not best[0] else 0
+    first = best.argmax()
     if risks.min() > 1 - TOLERANCE:
         title = "Whatever is kept, this turn is a bust"
     else:
@@ -133,7 +135,7 @@ def plot_styles(styles: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """The worms and the busts of a turn under each style of play, from `compare_styles`."""
     styles = theme.checked_table("styles", styles, ["style", "worms", "p_bust"], "compare_styles")
     names = [
-        "keep the highest" if style == "highest" else f"play for {theme.literal(style)}"
+        "keeping the highest" if style == "highest" else f"playing for {theme.literal(style)}"
         for style in styles["style"]
     ]
     worms = styles["worms"].to_numpy()
@@ -141,8 +143,8 @@ def plot_styles(styles: pd.DataFrame, ax: Axes | None = None) -> Axes:
     _bars(left, worms, ".2f", BLUE, "worms a turn", names)
     _bars(right, styles["p_bust"].to_numpy(), ".1%", RED, "chance of a bust")
     title = (
-        f"{names[worms.argmax()].capitalize()} for {_figure(worms.max(), '.2f')} worms a turn, "
-        f"or {names[worms.argmin()]} for {_figure(worms.min(), '.2f')}"
+        f"{names[worms.argmax()].capitalize()} brings {_figure(worms.max(), '.2f')} worms a turn, "
+        f"and {names[worms.argmin()]} {_figure(worms.min(), '.2f')}"
     )
     return theme.finish(ax, title, styles)
 
@@ -181,7 +183,8 @@ def plot_stop_chart(chart: pd.DataFrame, ax: Any = None) -> Axes:
     edges = [np.append(centres, centres[-1] + 1) - 0.5 for centres in (totals, dice)]
     mesh = ax.pcolormesh(*edges, grid, cmap="cividis", norm=Normalize(0, 1), edgecolors="white")
     for total, left, share in zip(shown["total"], shown["dice_left"], shown["p_roll"], strict=True):
-        word = "stop" if share < 0.005 else "roll" if share > 0.995 else f"roll\n{share:.0%}"
+        word, often = ("roll", share) if share > 0.5 else ("stop", 1 - share)
+        word += f"\n{often:.0%}" * (often < 0.995)
         colour = theme.readable_on(mesh.to_rgba(share))
         size = 9 if len(totals) < 18 else 6.5
         ax.text(total, left, word, ha="center", va="center", size=size, color=colour)
@@ -190,7 +193,7 @@ def plot_stop_chart(chart: pd.DataFrame, ax: Any = None) -> Axes:
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     rolling = np.average(chart["p_roll"], weights=chart["chance"])
-    title = f"With a tile in hand, rolling on is right {rolling:.0%} of the time"
+    title = f"With enough for a tile, rolling on is right {rolling:.0%} of the time"
     return theme.finish(ax, title, chart, "total so far, with a worm", "dice left")
 
 

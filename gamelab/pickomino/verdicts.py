@@ -73,19 +73,19 @@ def _game_findings() -> dict[str, Finding]:
         ),
         "highest": Finding(
             f"{styles['worms']['highest']:.2f} worms a turn against {styles['worms']['worms']:.2f}"
-            f" for the best play. The tile-blind points beats it in {hasty:.1%} of duels.",
+            f" for the best play. Play for points beats it in {hasty:.1%} of duels.",
             verdict(hasty.low > 0.6, hasty.low > 0.5),
         ),
         "table": Finding(
-            f"worms, which sees the tiles, beats points in {table:.1%} of duels.",
+            f"Play for worms beats play for points in {table:.1%} of duels.",
             verdict(table.low > 0.5),
         ),
         "whole_game": Finding(
-            f"expert, which weighs the whole position, beats worms in {whole:.1%} of duels.",
+            f"Our expert beats exact play for worms in {whole:.1%} of duels.",
             verdict(whole.low > 0.5),
         ),
         "fair_dice": Finding(
-            f"With fair dice expert beats highest in {casual:.1%} of duels, by "
+            f"Our expert beats keeping the highest in {casual:.1%} of duels, by "
             f"{ladder['margin']['expert', 'highest']:.1f} worms on average.",
             verdict(casual.low > 0.5),
         ),

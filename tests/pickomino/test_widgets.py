@@ -34,10 +34,10 @@ def title(ax):
     [
         ("advice", "advise", [ROLL], "Keep the 4: 1.20 worms"),
         ("advice", "advise", ["1 1", "5 5 5 4 4 4"], "Whatever is kept"),
-        ("spread", "keep_odds", [ROLL], "29% of the time after the 4, and 71% after the 5 × 2"),
+        ("spread", "keep_odds", [ROLL], "29% of the time after the 4, and 71% after the five 2s"),
         ("spread", "keep_odds", ["1 1", "5 5 5 4 4 4"], "busts 100%"),
         ("turn_odds", "turn_odds", [], "1.64 worms on average, and busts 23%"),
-        ("styles", "compare_styles", [], "Play for worms for 1.64"),
+        ("styles", "compare_styles", [], "Playing for worms brings 1.64"),
         ("openings", "opening_rolls", [], "wrong keep"),
         ("thefts", "theft_odds", [], "most exposed"),
         ("evening", "evening_odds", [], "plays like highest"),
