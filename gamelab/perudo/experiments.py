@@ -26,6 +26,7 @@ from .rules import MAX_HAND, MAX_PLAYERS, PACO, Rules
 
 MAX_GAMES = 1_000_000
 MAX_REPLAYS = 10_000
+RANDOM_TABLES = 200
 
 
 def _checked_run(run: Any) -> Run:
@@ -121,8 +122,8 @@ def fit_chips(
     the others. If dice were chips, five dice would be five.
     """
     players = checks.whole("players", players, 2, MAX_PLAYERS)
-    games, seed = checks.whole("games", games, 200, MAX_GAMES), checks.seed(seed)
-    rng, tables = np.random.default_rng(seed), 200
+    games, seed = checks.whole("games", games, RANDOM_TABLES, MAX_GAMES), checks.seed(seed)
+    rng, tables = np.random.default_rng(seed), RANDOM_TABLES
     features, results = [], []
     first, second = np.triu_indices(players, 1)
     with progress(tables, "tables") as advance:
