@@ -18,7 +18,7 @@ from .game_plots import plot_dice_check
 from .plots import plot_advice, plot_spread, plot_stop_chart, plot_turn_odds
 from .problem import FULL, OBJECTIVES
 from .roll_files import read_rolls, sample_rolls
-from .rules import spelled
+from .rules import face_name, spelled
 from .verdicts import ROLL
 
 SPAN = re.compile(r"([0-9]{1,2})(?:-([0-9]{1,2}))?")
@@ -67,11 +67,12 @@ def explore_roll() -> Explorer:
             plot_spread(keep_odds(roll, **position), ax)
         else:
             plot_advice(advice, ax)
-        return "The roll shows no new face: a bust." if advice.empty else advice
+        named = advice.assign(face=advice["face"].map(face_name))
+        return "The roll shows no new face: a bust." if advice.empty else named
 
     views = [("the keeps", "keeps"), ("final totals", "totals"), ("each tile's chance", "tiles")]
     inputs = {
-        "roll": controls.text("roll", ROLL, "e.g. 1 2 2 5 w"),
+        "roll": controls.text("roll", ROLL, "e.g. 1 2 2 3 5 5 w w"),
         "kept": controls.text("dice kept", placeholder="none, or e.g. w w 4"),
         **_table_controls(),
         "objective": controls.menu("play for", "worms", OBJECTIVES),
