@@ -177,12 +177,12 @@ class Table(BaseTable):
         if target and (move := self.clicked(target, self._need_a_person())) is not None:
             self._person_plays(move)
 
-    def _headline(self) -> str:
+    def headline(self) -> str:
         if self.game.to_move == CHANCE:
             return "Enter the patches' numbers as they lie round the circle, from any of them on."
         moves = self._moves()
         if not moves:
-            return super()._headline()
+            return super().headline()
         if self.game.view().leather_due:
             step = "Click a mark to place your 1×1 patch."
         elif self._held is None:
@@ -191,7 +191,7 @@ class Table(BaseTable):
             step = "Point at a mark to see the patch there, and click to sew it."
         else:
             step = "The patch does not fit this way round: turn or flip it."
-        return f"{super()._headline()} {step}"
+        return f"{super().headline()} {step}"
 
     def describe(self, step: Step) -> str:
         return "" if step.move is None else super().describe(step)

@@ -7,7 +7,6 @@ from .analysis import icm as icm
 from .analysis import place_odds as place_odds
 from .analysis import weigh_calls as weigh_calls
 from .chips import played_chips as played_chips
-from .claims import claims as claims
 from .elo_experiments import elo_experiment as elo_experiment
 from .elo_experiments import games_needed as games_needed
 from .endgames import solve_endgame as solve_endgame
@@ -37,6 +36,7 @@ from .strategy_plots import plot_elo_experiment as plot_elo_experiment
 from .strategy_plots import plot_matchups as plot_matchups
 from .strategy_plots import plot_simulated_places as plot_simulated_places
 from .strategy_plots import plot_tells as plot_tells
+from .verdicts import claims as claims
 from .widgets import Table as Table
 from .widgets import explore_advice as explore_advice
 from .widgets import explore_bid_odds as explore_bid_odds

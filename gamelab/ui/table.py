@@ -266,24 +266,13 @@ class BaseTable(widgets.VBox):
             self._board.show(f"<div>{ask}</div>{self._drawing}")
         else:
             self._board.show(self._drawing)
-        self._status.value = f"<b>{html.escape(self._headline())}</b>"
+        self._status.value = f"<b>{html.escape(self.headline())}</b>"
         self._entering.layout.display = None if game.to_move == CHANCE else "none"
         self._next.layout.display = "none" if self._people else None
         self._notes.value = self._footnotes()
 
     def _who(self, seat: int) -> str:
         return f"{self.seat_name(seat)} ({self._names[seat]})"
-
-    def _headline(self) -> str:
-        game = self.game
-        if game.over:
-            winners = " and ".join(map(self._who, game.winners))
-            return f"Game over: won by {winners}." if winners else "Given up at the move limit."
-        if game.to_move != CHANCE:
-            return f"{self._who(game.to_move)} to move."
-        seat, count = int(game._header["roll_seat"]), int(game._header["roll_count"])
-        whose = "the table" if seat < 0 else self._who(seat)
-        return f"Enter {count} {'die' if count == 1 else 'dice'} for {whose}."
 
     def _footnotes(self) -> str:
         parts = [self.notes()]
@@ -322,6 +311,20 @@ class BaseTable(widgets.VBox):
     def extras(self) -> list[Any]:
         """More controls. Their callbacks go through `_act`, which redraws and shows errors."""
         return []
+
+    def headline(self) -> str:
+        """The sentence above the board: who is to do what, or how the game ended."""
+        game = self.game
+        if game.finished and game.players == 1:
+            return f"Game over: {game.scores[0]} points."
+        if game.over:
+            winners = " and ".join(map(self._who, game.winners))
+            return f"Game over: won by {winners}." if winners else "Given up at the move limit."
+        if game.to_move != CHANCE:
+            return f"{self._who(game.to_move)} to move."
+        seat, count = int(game._header["roll_seat"]), int(game._header["roll_count"])
+        whose = "the table" if seat < 0 else self._who(seat)
+        return f"Enter {count} {'die' if count == 1 else 'dice'} for {whose}."
 
     def notes(self) -> str:
         """HTML to show under the board."""

@@ -40,3 +40,4 @@ def drive(explorer, texts=None, may_refuse=(), inert=()):
         explorer._held = True  # the next control's first move redraws anyway
         control.value = usual
         explorer._held = False
+        explorer._message.error = None
