@@ -165,6 +165,14 @@ def checked_games(games: object) -> int:
     return checks.whole("games", games, FEWEST_GAMES, MOST_GAMES)
 
 
+def checked_opponent(opponent: object) -> Any:
+    """An agent, or an error that names the argument."""
+    try:
+        return resolve(Game.engine, opponent)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"opponent: {error}") from None
+
+
 def against(
     agents: Sequence[AgentLike] | Mapping[str, AgentLike],
     opponent: AgentLike = "ad-hedge",
@@ -180,7 +188,7 @@ def against(
     True
     """
     agents, names = named_agents(Game.engine, agents, 1, MOST_ROWS)
-    opponent, rules = resolve(Game.engine, opponent), Game._checked(rules)
+    opponent, rules = checked_opponent(opponent), Game._checked(rules)
     players, games, seed = Game._checked_players(players), checked_games(games), checks.seed(seed)
     won = challenge(agents, opponent, rules, players, games, seed).sum(axis=0)
     table = pd.DataFrame([tuple(wilson(count, games)) for count in won], columns=WIN)
@@ -208,7 +216,7 @@ def effects(
     """
     styles = {"no style": (), "aggressive": ("aggressive",), "defensive": ("defensive",)}
     styles |= ARTICLE_STYLES
-    opponent, rules = resolve(Game.engine, opponent), Game._checked(rules)
+    opponent, rules = checked_opponent(opponent), Game._checked(rules)
     games, seed = checked_games(games), checks.seed(seed)
     agents = [strategy(*s, tactic=tactic) for s in styles.values() for tactic in ("eager", "hedge")]
     style = dict(zip(styles, np.eye(len(styles)), strict=True))

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from gamelab.core import checks
-from gamelab.core.agents import Agent, AgentLike, label_of, resolve
+from gamelab.core.agents import Agent, AgentLike, label_of
 from gamelab.core.files import shipped
 from gamelab.core.progress import progress
 
-from .analysis import FEWEST_GAMES, WIN, against, challenge, checked_games
+from .analysis import FEWEST_GAMES, WIN, against, challenge, checked_games, checked_opponent
 from .game import Game, strategy
 from .rules import Rules
 from .styles import STYLES, TACTICS
@@ -53,7 +53,7 @@ def search_rules(
     >>> len(search_rules(length=1, games=100, seed=1))
     18
     """
-    rules, opponent = Game._checked(rules), resolve(Game.engine, opponent)
+    rules, opponent = Game._checked(rules), checked_opponent(opponent)
     length = checks.whole("length", length, 0, MAX_LENGTH)
     games, seed = checked_games(games), checks.seed(seed)
     orders = itertools.permutations(CLAUSES, length)

@@ -183,6 +183,7 @@ def test_the_verdicts():
         (lambda: mensch.against("expert"), "agents must be a list"),
         (lambda: mensch.against(["expert"], players=5), "players"),
         (lambda: mensch.effects(games=10**9), "games"),
+        (lambda: mensch.effects(opponent=3), "opponent"),
         (lambda: mensch.house_rules({}), "variants"),
         (lambda: mensch.house_rules({"boxed": "official"}), r"variants\['boxed'\]"),
         (lambda: mensch.search_rules(length=5), "length"),

@@ -88,7 +88,7 @@ def test_every_control_of_the_battle():
 @pytest.mark.slow
 def test_every_control_of_the_strategy():
     explorer = mensch.explore_strategy()
-    explorer.set(games=100)
+    explorer.set(games=1000)  # in 100 games, two rules can give the same number of wins
     drive(explorer)
 
 
