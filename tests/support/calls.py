@@ -1,0 +1,140 @@
+"""A small valid call of every public function, for tests that then spoil one argument."""
+
+import functools
+import inspect
+from pathlib import Path
+
+import pig
+
+import gamelab
+from gamelab import crisscross, mensch, patchwork, perudo, pickomino
+from tests.support.games import play_randomly
+
+GRID = [[1, 0, 0, 0, 0], *[[0] * 5] * 4]
+SMALL = {
+    "games": 8,
+    "n": 100,
+    "problems": 2,
+    "repeats": 4,
+    "jobs": 1,
+    "nodes": 50,
+    "resamples": 100,
+}
+
+
+def file_with(text):
+    Path("input.csv").write_text(text, encoding="utf-8")
+    return "input.csv"
+
+
+def battle(game, players=2):
+    return gamelab.simulate(game.Rules(), ["random"] * players, 20, seed=1)
+
+
+# By parameter, or by function and parameter. A lambda is called once, when its value is needed.
+VALID = {
+    gamelab: {
+        "rules": pig.Rules(),
+        "agents": ["expert", "random"],
+        "a": "expert",
+        "b": "random",
+        "grid": {"enough": [5]},
+        "run": lambda: battle(pig),
+        "source": lambda: battle(pig),
+        "review.game": lambda: play_randomly(pig.Game(seed=1), 4),
+        "figure": lambda: gamelab.plot_summary(battle(pig)),
+        "path": "figure.csv",
+        "overwrite": True,
+        "table": lambda: gamelab.sweep(pig.Rules(), ["expert"] * 2, {"enough": [5]}, 4, 1),
+    },
+    crisscross: {
+        "grid": GRID,
+        "grids": [GRID],
+        "advise.roll": "1 2",
+        "text": "1 2 3 4 5\n" * 5,
+        "name": "random",
+        "agents": ["random"],
+        "distribution": lambda: crisscross.score_distribution(100, seed=1),
+        "scores": lambda: crisscross.solo_scores(["random", "greedy"], 8, seed=1),
+        "game": lambda: play_randomly(crisscross.Game(seed=1)),
+        "rematch.agent": "greedy",
+        "styles.rules": {"usual": crisscross.Rules()},
+        "optimality_gaps.rules": crisscross.Rules(size=3, faces=2),
+        "read_grid.path": functools.partial(file_with, "1 2 3 4 5\n" * 5),
+    },
+    pickomino: {
+        "advise.roll": "12222245",
+        "keep_odds.roll": "12222245",
+        "name": "random",
+        "run_study.name": "ladder",
+        "rolls": ["12222245"] * 5,
+        "view": lambda: pickomino.Game(seed=1).view(),
+        "read_rolls.path": functools.partial(file_with, "12222245\n"),
+    },
+    mensch: {
+        "from_position.tokens": [[0, -1, -1, -1]] * 2,
+        "name": "random",
+        "against.agents": ["ad-eager"],
+        "run": lambda: battle(mensch, 4),
+        "table": lambda: mensch.occupancy(games=5, seed=1, by_colour=True),
+        "styles": ["aggressive"],
+        "length": 1,
+    },
+    perudo: {
+        "counts": [2, 2],
+        "name": "random",
+        "hand": [2, 3],
+        **dict.fromkeys(["advise.dice", "call_map.dice", "weigh_calls.dice"], (2, 2)),
+        **dict.fromkeys(["icm.dice", "die_values.dice", "plot_places.dice"], (2, 2)),
+        "simulated_places.dice": (2, 2),
+        "weigh_calls.bid": "2x3",
+        "others": 5,
+        "quantity": 2,
+        "face": 3,
+        "gap": 10,
+        "experiment": lambda: perudo.elo_experiment(repeats=4, seed=1, jobs=1),
+        "pairs": [("idm", "naive")],
+        "run": lambda: battle(perudo),
+        "table": lambda: perudo.call_map([2, 3], [2, 2]),
+        "solved": lambda: perudo.solve_endgame(),
+        "raises": [[False, True], [False, False]],
+        "payoffs": [[[1.0]], [[-1.0]]],
+    },
+    patchwork: {
+        "circle": [1, 2, 3],
+        "name": "random",
+        "order": [0, 1, 2],
+        "pieces": [0, 1],
+        "agents": ["random"],
+        "opponent": "random",
+        "player": "random",
+        "policies": ["bottom-left"],
+        "evaluations": ["first"],
+        "table": lambda: patchwork.experiment(2, 1, ["all"], ["first", "left"], jobs=1),
+        "Patch.buttons": 1,
+        "time": 1,
+        "Patch.income": 0,
+        "shape": "##",
+    },
+}
+
+
+@functools.cache
+def _made(maker):
+    return maker()
+
+
+def arguments(module, function, without):
+    """Valid arguments for all but one of a function's parameters."""
+    found = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        known = SMALL | VALID[module]
+        key = next((k for k in (f"{function.__name__}.{name}", name) if k in known), None)
+        required = parameter.default is parameter.empty and parameter.kind != parameter.VAR_KEYWORD
+        if name == without or not (key or required):
+            continue
+        value = known[key or name]
+        if isinstance(value, functools.partial):
+            value = value()
+        found[name] = _made(value) if inspect.isfunction(value) else value
+    return found

@@ -1,0 +1,63 @@
+"""Every notebook runs cleanly, and what is committed is what it shows."""
+
+import difflib
+import re
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+
+from gamelab.ui import notebooks
+
+every_notebook = pytest.mark.parametrize("path", notebooks.bundled().values(), ids=lambda p: p.stem)
+
+
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def shown(notebook, kind):
+    return [output.data[kind] for output in outputs(notebook) if kind in output.get("data", {})]
+
+
+def check_clean(notebook):
+    for output in outputs(notebook):
+        assert output.output_type != "error"
+        assert output.get("name") != "stderr", output.text
+    assert not [text for text in shown(notebook, "text/plain") if "array(" in text]
+
+
+@every_notebook
+def test_a_committed_notebook_reads_without_a_kernel(path):
+    notebook = nbformat.read(path, as_version=4)
+    check_clean(notebook)
+    assert path.stat().st_size < 1_000_000
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    assert shown(notebook, "image/png")
+    assert not shown(notebook, notebooks.WIDGET)
+    for cell in notebook.cells:
+        for link in re.findall(r"\]\((?!https?:)([^)#]+)", cell.source):
+            assert (path.parent / link).exists(), link
+
+
+@pytest.mark.slow
+@every_notebook
+def test_a_notebook_runs_without_a_warning_and_gives_its_figures_and_page(path, monkeypatch):
+    monkeypatch.delenv("MPLBACKEND")
+    monkeypatch.delenv("NUMBA_BOUNDSCHECK")
+    committed = nbformat.read(path, as_version=4)
+    notebook = notebooks.execute(path, Path.cwd(), Path("figures").resolve())
+    check_clean(notebook)
+
+    pictures = sorted(Path("figures").glob("*.png"))
+    assert len(pictures) == len(shown(notebook, "image/png")) == len(shown(committed, "image/png"))
+    for picture in pictures:
+        assert not pd.read_csv(picture.with_suffix(".csv")).empty
+    page = notebooks.page(notebook, path.stem)
+    assert page.count('src="data:image/png') == len(pictures)
+    assert not re.search(r"<script|<link|src=\"http", page)
+
+    # Timings, and the last digit of a sum, may differ from machine to machine.
+    then, now = (" ".join(shown(book, "text/markdown")).split() for book in (committed, notebook))
+    assert difflib.SequenceMatcher(None, then, now, autojunk=False).ratio() > 0.97, "make notebooks"
