@@ -51,13 +51,15 @@ def student(mean: float, error: float, count: int) -> Interval:
 def _pooled(totals: Any, sizes: Any) -> tuple[float, float, int]:
     """The mean per row, its standard error and the number of independent clusters of rows."""
     totals = np.asarray(totals, float)
-    sizes = np.ones(len(totals)) if sizes is None else np.asarray(sizes, float)
+    sizes = 1.0 if sizes is None else np.asarray(sizes, float)
     count = len(totals)
     if count == 0:
         return np.nan, np.nan, 0
-    mean = totals.sum() / sizes.sum()
-    spread = np.square(totals - mean * sizes).sum() * count / max(count - 1, 1)
-    return mean, np.sqrt(spread) / sizes.sum(), count
+    rows = np.broadcast_to(sizes, count).sum()
+    mean = totals.sum() / rows
+    errors = totals - mean * sizes
+    spread = np.square(errors, out=errors).sum() * count / max(count - 1, 1)
+    return mean, np.sqrt(spread) / rows, count
 
 
 def mean_interval(totals: Any, sizes: Any = None) -> Interval:

@@ -54,7 +54,8 @@ def in_chunks(
         yield result
         first += count
         size = max(1, min(8 * count, int(CHUNK_SECONDS / pace), MAX_CHUNK))
-        if first == here or (not alone and attempt > 0 and size < 2 * count):
+        timed = attempt > 0 and (pace * count > CHUNK_SECONDS / 5 or count == MAX_CHUNK)
+        if first == here or (timed and not alone):
             break
     if first == end:
         return

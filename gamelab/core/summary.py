@@ -12,25 +12,39 @@ from .compiled import Array
 from .intervals import mean_interval, share_interval
 
 MAX_GROUPS = 10_000
+SLICE = 100_000
 COLUMNS = ["games", "win", "win_low", "win_high", "score", "score_low", "score_high", "unfinished"]
 
 
 def _by_game(game: Array, values: Array) -> tuple[Array, Array | None]:
     """Each game's total and its number of rows, since the rows of one game are not independent."""
-    if (np.diff(game) > 0).all():
+    if (game[1:] > game[:-1]).all():
         return values, None
     codes = pd.factorize(game)[0]
     return np.bincount(codes, values), np.bincount(codes)
 
 
 def _row(games: pd.DataFrame, rows: Array) -> tuple[Any, ...]:
-    game, win, score, finished = (
-        games[name].to_numpy()[rows] for name in ("game", "win", "score", "finished")
-    )
-    wins = _by_game(game, win)
-    scores = _by_game(game[finished], score[finished])
-    unfinished = len(np.unique(game[~finished]))
-    return len(wins[0]), *share_interval(*wins), *mean_interval(*scores), unfinished
+    """The figures of the rows where a mask is true."""
+    game, win, score, finished = (games[n].to_numpy() for n in ("game", "win", "score", "finished"))
+    totals, sizes = _by_game(game[rows], win[rows])
+    count, wins = len(totals), share_interval(totals, sizes)
+    totals, sizes = _by_game(game[rows & finished], score[rows & finished])
+    return count, *wins, *mean_interval(totals, sizes), len(np.unique(game[rows & ~finished]))
+
+
+def _groups(keys: pd.DataFrame, by: Any) -> tuple[Array, int]:
+    """Each row's group, in sorted order, and their number. Slices keep the temporaries small."""
+    slices = [keys.iloc[start : start + SLICE] for start in range(0, len(keys), SLICE)]
+    found = keys.head(0)
+    for part in slices:
+        found = pd.concat([found, part.drop_duplicates()]).drop_duplicates()
+        if len(found) > MAX_GROUPS:
+            raise ValueError(f"by={by!r} makes more groups than the limit of {MAX_GROUPS:,}")
+    found = found.sort_values(list(keys))
+    numbered = found.assign(_group=np.arange(len(found), dtype=np.int16))
+    numbers = [part.merge(numbered, "left")["_group"].to_numpy() for part in slices]
+    return np.concatenate([np.zeros(0, np.int16), *numbers]), len(found)
 
 
 def summarise(games: pd.DataFrame, by: Any = None) -> pd.DataFrame:
@@ -40,13 +54,9 @@ def summarise(games: pd.DataFrame, by: Any = None) -> pd.DataFrame:
     keys = list(dict.fromkeys(keys))
     if "player" in keys and "agent" not in keys:
         keys.insert(keys.index("player") + 1, "agent")
-    grouped = games.groupby(keys, observed=True, dropna=False)
-    if grouped.ngroups > MAX_GROUPS:
-        raise ValueError(f"by={by!r} makes {grouped.ngroups:,} groups; the limit is {MAX_GROUPS:,}")
-    group, count = grouped.ngroup().to_numpy(np.int16), grouped.ngroups
-    del grouped
-    members = (np.flatnonzero(group == number) for number in range(count))
-    found = [(rows[0], _row(games, rows)) for rows in members]
+    group, count = _groups(games[keys], by)
+    members = (group == number for number in range(count))
+    found = [(rows.argmax(), _row(games, rows)) for rows in members]
     labels = games.iloc[[first for first, _ in found]][keys].reset_index(drop=True)
     if "agent" in keys:
         labels["agent"] = labels["agent"].astype(str)

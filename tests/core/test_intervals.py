@@ -42,3 +42,13 @@ def test_among_identical_agents_95_percent_intervals_cover_the_truth_95_percent_
         found["difference"].append(difference_interval(wins[:, 0] - wins[:, 1], "win").holds(0))
     for name, hits in found.items():
         assert 0.91 < np.mean(hits) < 0.985, name
+
+
+def test_a_summary_groups_by_any_columns_across_slices(monkeypatch):
+    monkeypatch.setattr("gamelab.core.summary.SLICE", 7)
+    run = gamelab.simulate(pig.Rules(), ["random", "expert", "random"], 40, seed=1)
+    expected = run.games.groupby(["agent", "started"], observed=True)[["win", "score"]].mean()
+    found = run.summary(["agent", "started"]).set_index(["agent", "started"])
+    assert found.index.tolist() == expected.index.tolist()
+    assert np.allclose(found[["win", "score"]], expected)
+    assert run.summary("agent")["games"].tolist() == [40, 40]
