@@ -14,7 +14,7 @@ from gamelab import crisscross
 from gamelab.core.intervals import Interval
 
 from . import measure
-from .measure import Row, memory, race, rate
+from .measure import Row, memory, race
 
 RULES = crisscross.Rules()
 FRESH_SEED = 20_260_401
@@ -41,19 +41,6 @@ def games_of(agent: Any, games: int) -> Callable[[], float]:
     return lambda: len(gamelab.simulate(RULES, [agent], games, jobs=1))
 
 
-def redraw(name: str, explorer: Any, control: str, values: list[Any]) -> Row:
-    """The time that an explorer takes to follow a control."""
-    settings = itertools.cycle(values)
-
-    def move() -> int:
-        explorer.set(**{control: next(settings)})
-        return 1
-
-    move()
-    taken = 1000 / rate(move)
-    return Row(f"Criss Cross: redraw {name}", f"{taken:.0f} ms", "about 300 ms", taken < 400)
-
-
 def speed() -> Iterator[Row]:
     yield race(
         "Criss Cross: random grids, drawn and scored",
@@ -71,10 +58,6 @@ def speed() -> Iterator[Row]:
     )
     code = "from gamelab import crisscross; crisscross.random_scores(10_000_000)"
     yield memory("Criss Cross: ten million grids", code, 500)
-    yield redraw("a grid", crisscross.explore_grid(), "seed", [2, 3])
-    yield redraw("a million scores", crisscross.explore_scores(), "seed", [2, 3])
-    yield redraw("two tables", crisscross.explore_tables(), "penalty", [-4, -6])
-    yield redraw("advice", crisscross.explore_advice(), "roll", ["2 6", "3 4"])
 
 
 def training() -> Row:

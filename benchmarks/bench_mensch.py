@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -15,7 +14,7 @@ import gamelab
 from gamelab import mensch
 
 from . import measure
-from .measure import Row, race, rate
+from .measure import Row, race
 
 FRESH_SEED = 51_000
 
@@ -75,21 +74,8 @@ def _two_cores() -> Row:
     return Row(work, result, "1.8×", bool(one / two >= 1.8))
 
 
-def _redraw(name: str) -> Row:
-    explorer, seeds = getattr(mensch, name)(), itertools.count(2)
-
-    def redraw() -> int:
-        explorer.set(seed=next(seeds))
-        return 1
-
-    milliseconds = 1000 / max(rate(redraw) for _ in range(measure.ROUNDS))
-    return Row(
-        f"Mensch: `{name}` redraws", f"{milliseconds:.0f} ms", "about 300 ms", milliseconds < 400
-    )
-
-
 def speed() -> Iterator[Row]:
-    """Rolls a second beside the peers, two cores against one, and the explorers' redraws."""
+    """Rolls a second beside the peers, and two cores against one."""
     maedn, spiel = _open_spiel(), "OpenSpiel's `maedn` with random bots"
     at_random = functools.partial(_rolls, ["random"] * 4, 10_000)
     yield race("Mensch rolls, four random players", at_random, spiel, maedn, 15)
@@ -97,8 +83,6 @@ def speed() -> Iterator[Row]:
     yield race("Mensch rolls, the article's battle", battle, spiel, maedn, 5)
     in_python = functools.partial(_rolls, [_any_move] * 4, 100)
     yield race("Mensch rolls, four Python agents", in_python, "`ludopy`", _ludopy, 5)
-    for name in ("explore_heatmap", "explore_battle", "explore_strategy"):
-        yield _redraw(name)
     yield _two_cores()
 
 

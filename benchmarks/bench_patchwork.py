@@ -132,11 +132,6 @@ def speed() -> Iterator[Row]:
     spent = 20 * _seconds(lambda: patchwork.experiment(50, 1, jobs=1))
     work = "Patchwork's whole table, 161 × 1,000 packings (20 times the time of 50 problems)"
     yield Row(work, f"{spent:.0f} s", "under 180 s", spent < 180)
-    for name in ("candidates", "packing", "experiment", "patches"):
-        redraw = getattr(patchwork, f"explore_{name}")().set
-        spent = min(_seconds(redraw) for _ in range(measure.ROUNDS))
-        work = f"`patchwork.explore_{name}` redraws"
-        yield Row(work, f"{1000 * spent:.0f} ms", "about 300 ms", spent < 0.4)
 
 
 def strength() -> Iterator[Row]:

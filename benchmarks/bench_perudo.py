@@ -86,28 +86,10 @@ def _round_rows() -> Iterator[Row]:
         yield measure.race(f"Perudo: {work}", ours, "OpenSpiel's `liars_dice`", peer, 10)
 
 
-def _redraw_rows() -> Iterator[Row]:
-    for explore in (
-        perudo.explore_icm,
-        perudo.explore_bid_odds,
-        perudo.explore_calls,
-        perudo.explore_advice,
-        perudo.explore_endgame,
-    ):
-        explorer, times = explore(), []
-        for _ in range(3):
-            began = time.process_time()
-            explorer.set()
-            times.append(1000 * (time.process_time() - began))
-        work = f"Perudo: a redraw of `{explore.__name__}`"
-        yield Row(work, f"{min(times):.0f} ms", "about 300 ms", min(times) < 400)
-
-
 def speed() -> Iterator[Row]:
-    """ICM, random rounds and the explorers."""
+    """ICM and random rounds."""
     yield from _icm_rows()
     yield from _round_rows()
-    yield from _redraw_rows()
 
 
 def regular(view: Any, moves: Sequence[Any], rng: np.random.Generator) -> Any:

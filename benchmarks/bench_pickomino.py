@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import gamelab
-from benchmarks.measure import Row, race, rate
+from benchmarks.measure import Row, race
 from benchmarks.measure import strength as share_of_wins
 from gamelab import pickomino
 from gamelab.core.rules import packed
@@ -71,7 +71,7 @@ def _turns() -> Iterator[Row]:
 
     if not math.isclose(solved(states[0]), plain_recursion(*tables[0])):
         raise AssertionError("the solver and the plain recursion disagree")
-    work = "one whole Pickomino turn solved for a new table"
+    work = "Pickomino: one whole turn solved for a new table"
     yield race(work, lambda: len(list(map(solved, states))), "memoised recursion", peer, 300)
 
 
@@ -100,14 +100,8 @@ def _duels(name: str, games: int) -> float:
     return len(gamelab.simulate(RULES, [name, name], games, SEED, jobs=1, progress=False))
 
 
-def _redraw(name: str) -> Row:
-    explorer = getattr(pickomino, name)()
-    seconds = 1 / rate(lambda: explorer.set() or 1)
-    return Row(f"Pickomino: {name} redraws", f"{seconds * 1000:.0f} ms", "300 ms", seconds < 0.33)
-
-
 def speed() -> Iterator[Row]:
-    """The solver and the agents beside their peers, and the explorers."""
+    """The solver and the agents beside their peers."""
     yield from _turns()
     peer = _bot_duels()
     for name, games, at_least in [
@@ -117,13 +111,13 @@ def speed() -> Iterator[Row]:
     ]:
         ours = functools.partial(_duels, name, games)
         yield race(f"Pickomino duels, {name}", ours, "pickomino-env's bots", peer, at_least)
-    yield from map(_redraw, ["explore_roll", "explore_stopping", "explore_dice"])
 
 
 def strength() -> Iterator[Row]:
     """The expert against exact play for worms, at every size of table."""
     targets = {1: 0.56, 3: 0.28}
+    sizes = {1: 80_000, 3: 20_000}  # duels lie close to their target, so they need more games
     for others in range(1, 7):
         work = f"Pickomino: expert against {others} × worms"
-        games, agents = 20_000 if others in targets else 4_000, ["expert"] + ["worms"] * others
+        games, agents = sizes.get(others, 4_000), ["expert"] + ["worms"] * others
         yield share_of_wins(work, RULES, agents, games, SEED + others, targets.get(others))

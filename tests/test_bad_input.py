@@ -12,7 +12,7 @@ import pytest
 from matplotlib import pyplot
 
 import gamelab
-from tests.support.calls import VALID, arguments
+from tests.support.calls import MANY, VALID, arguments
 
 NEVER = [object(), float("nan"), 10**30, -(10**30), [float("nan")] * 2, [10**30] * 2, [[None]]]
 SELDOM = [None, True, -1, 0, 1.5, "", "?!", [], [-1, -1], {}, np.zeros((2, 2)), pd.DataFrame()]
@@ -59,7 +59,7 @@ def test_bounds_checks_are_on():
 def test_a_bad_argument_meets_a_check_of_ours(module, function):
     faults = []
     everything = inspect.signature(function).parameters.items()
-    parameters = {n: p for n, p in everything if n != "ax" and p.kind != p.VAR_KEYWORD}
+    parameters = {n: p for n, p in everything if n != "ax" and p.kind not in MANY}
     if len(parameters) > 1:  # or another argument could be what is refused
         assert outcome(function, arguments(module, function, None)) == "taken"
     for name, parameter in parameters.items():

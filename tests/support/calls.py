@@ -12,7 +12,7 @@ from tests.support.games import play_randomly
 
 GRID = [[1, 0, 0, 0, 0], *[[0] * 5] * 4]
 SMALL = {
-    "games": 8,
+    "games": 30,
     "n": 100,
     "problems": 2,
     "repeats": 4,
@@ -21,6 +21,8 @@ SMALL = {
     "resamples": 100,
 }
 
+MANY = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
+
 
 def file_with(text):
     Path("input.csv").write_text(text, encoding="utf-8")
@@ -28,7 +30,7 @@ def file_with(text):
 
 
 def battle(game, players=2):
-    return gamelab.simulate(game.Rules(), ["random"] * players, 20, seed=1)
+    return gamelab.simulate(game.Rules(), ["random"] * players, 30, seed=1)
 
 
 # By parameter, or by function and parameter. A lambda is called once, when its value is needed.
@@ -77,7 +79,8 @@ VALID = {
         "against.agents": ["ad-eager"],
         "run": lambda: battle(mensch, 4),
         "table": lambda: mensch.occupancy(games=5, seed=1, by_colour=True),
-        "styles": ["aggressive"],
+        "claims.games": 4000,
+        "plot_ring.colour": "blue",
         "length": 1,
     },
     perudo: {
@@ -97,8 +100,9 @@ VALID = {
         "run": lambda: battle(perudo),
         "table": lambda: perudo.call_map([2, 3], [2, 2]),
         "solved": lambda: perudo.solve_endgame(),
-        "raises": [[False, True], [False, False]],
-        "payoffs": [[[1.0]], [[-1.0]]],
+        "fit_chips.games": 200,
+        "raises": [[False]],
+        "payoffs": [[[[-1], [1]]], [[[0], [0]]]],
     },
     patchwork: {
         "circle": [1, 2, 3],
@@ -130,7 +134,7 @@ def arguments(module, function, without):
     for name, parameter in inspect.signature(function).parameters.items():
         known = SMALL | VALID[module]
         key = next((k for k in (f"{function.__name__}.{name}", name) if k in known), None)
-        required = parameter.default is parameter.empty and parameter.kind != parameter.VAR_KEYWORD
+        required = parameter.default is parameter.empty and parameter.kind not in MANY
         if name == without or not (key or required):
             continue
         value = known[key or name]

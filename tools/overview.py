@@ -1,0 +1,19 @@
+"""Draw the README's picture: `python tools/overview.py`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+import gamelab
+from gamelab import crisscross, mensch, patchwork
+
+if __name__ == "__main__":
+    figure = Figure((14, 4.4), layout="constrained")
+    scores, board, quilt = figure.subplots(1, 3, gridspec_kw={"wspace": 0.08})
+    crisscross.plot_distribution(crisscross.score_distribution(seed=1), ax=scores)
+    mensch.plot_board(mensch.occupancy(seed=1), "risk", ax=board)
+    patchwork.plot_packing(patchwork.pack(patchwork.random_order(1), "all", "expert"), ax=quilt)
+    target = Path(__file__).parents[1] / "docs" / "overview.png"
+    gamelab.export(figure, target, dpi=90, overwrite=True)
