@@ -32,7 +32,7 @@ def is_prose(cell: Any) -> bool:
     kinds = {"text/markdown" in output.get("data", {}) for output in cell.get("outputs", [])}
     if kinds != {True}:
         return False
-    calls = [node for node in ast.parse(cell.source).body if isinstance(node, ast.Expr)]
+    calls = [n for n in ast.parse(cell.source).body if ast.unparse(n).startswith("gamelab.say(")]
     said = sum((call.end_lineno or 0) - call.lineno + 1 for call in calls)
     return said >= 0.4 * len(cell.source.splitlines())
 
