@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import collections
+import itertools
 import re
 from typing import Any, Self
 
@@ -132,7 +134,7 @@ def checked_roll(roll: Any, rules: Rules) -> tuple[int, ...]:
 
 
 def rolls_written(grid: Array, name: str) -> int:
-    """How many rolls a sheet holds, if a game could have led to it."""
+    """How many rolls a sheet holds, if it has its start and a whole number of them."""
     filled = np.count_nonzero(grid)
     if grid.flat[0] == EMPTY:
         raise ValueError(f"{name} must have its start symbol in the upper left cell")
@@ -141,6 +143,39 @@ def rolls_written(grid: Array, name: str) -> int:
             f"{name} has {filled} symbols, but a sheet holds its start symbol and two for each roll"
         )
     return int(filled) // 2
+
+
+def _falls_into_pairs(grid: Array) -> bool:
+    """Whether a sheet's symbols, the start aside, split into pairs that share a side.
+
+    A pair has a cell of each colour of a chessboard, so this is a bipartite matching.
+    """
+    from scipy.sparse import csgraph, csr_array
+
+    cells = np.argwhere(grid)[1:]
+    light, dark = (cells[cells.sum(axis=1) % 2 == colour] for colour in (0, 1))
+    touching = np.abs(light[:, None] - dark).sum(axis=2) == 1
+    partners = csgraph.maximum_bipartite_matching(csr_array(touching))
+    return 2 * np.count_nonzero(partners >= 0) == len(cells)
+
+
+def _check_symbols(sheets: Array, rules: Rules, roll: tuple[int, ...], to_move: int) -> None:
+    """Check that the sheets could have been filled pair by pair, from the same rolls."""
+    held = {}
+    for seat, grid in enumerate(sheets):
+        symbols = grid[grid != EMPTY].tolist()[1:]
+        if symbols and rules.placement == "adjacent" and not _falls_into_pairs(grid):
+            raise ValueError(
+                f"the grid of seat {seat} cannot have been filled two adjacent cells at a time"
+            )
+        waits = seat >= to_move and has_room(packed(rules), grid.astype(np.uint8).ravel())
+        held[seat] = collections.Counter(symbols + list(roll if waits else ()))
+    for behind, ahead in itertools.pairwise(sorted(held, key=lambda seat: held[seat].total())):
+        if extra := held[behind] - held[ahead]:
+            raise ValueError(
+                f"all seats write the same rolls, but they give seat {behind} more of the symbol "
+                f"{min(extra)} than seat {ahead}"
+            )
 
 
 def _set_round(state: Record, rules: Rules, rolled: bool, to_move: int) -> None:
@@ -213,11 +248,13 @@ class Game(BaseGame):
         sheets = sheets[None] if sheets.ndim == 2 else sheets
         if sheets.ndim != 3 or not 1 <= len(sheets) <= MAX_PLAYERS:
             raise ValueError(f"grids must be 1 to {MAX_PLAYERS} grids, not of shape {sheets.shape}")
-        roll = None if roll is None else checked_roll(roll, rules)
+        unrolled = roll is None or (isinstance(roll, tuple) and not roll)  # as a view has it
+        roll = None if unrolled else checked_roll(roll, rules)
         to_move = checks.whole("to_move", to_move, 0, len(sheets) - 1 if roll else 0)
         state = cls._blank(len(sheets), 0)
         state["grids"][: len(sheets), : rules.size**2] = sheets.reshape(len(sheets), -1)
         _set_round(state, rules, roll is not None, to_move)
+        _check_symbols(sheets, rules, roll or (), to_move)
         if roll:
             state["dice"], state["to_move"] = roll, to_move
         else:

@@ -241,7 +241,8 @@ class Game(BaseGame):
         piles = [checked_tiles(f"stacks[{i}]", stack, rules) for i, stack in enumerate(given)]
         tiles = checked_centre(centre, [tile for pile in piles for tile in pile], rules)
         to_move = checks.whole("to_move", to_move, 0, len(piles) - 1)
-        kept, roll = checked_turn(kept, roll, rules)
+        unrolled = isinstance(roll, tuple) and not roll  # as a view has it
+        kept, roll = checked_turn(kept, None if unrolled else roll, rules)
         state = arrange(rules, tiles, piles, to_move, kept)
         if roll is None:
             kernels.go_on(packed(rules), state)

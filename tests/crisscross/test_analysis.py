@@ -9,6 +9,7 @@ from gamelab import crisscross
 from gamelab.crisscross import Game, Rules, advise
 from tests.support.games import play_randomly
 
+SHEET = "335.. / 315.. / 216.. / ..... / ....."
 MIDGAME = "335.. / 315.. / 21... / 2.... / 6...."
 
 
@@ -17,8 +18,8 @@ def rolls_of(game):
 
 
 def test_advice_ranks_every_placement():
-    advice = advise(MIDGAME.replace("6", "."), "5 1")
-    game = Game.from_position(MIDGAME.replace("6", "."), "5 1")
+    advice = advise(SHEET, "5 1")
+    game = Game.from_position(SHEET, "5 1")
     assert sorted(advice["move"]) == sorted(game.legal_moves())
     assert advice["expected"].is_monotonic_decreasing
     assert np.allclose(advice["expected"] + advice["cost"], advice["expected"][0])
@@ -75,7 +76,7 @@ def test_gaps_agree_with_plain_scores_and_vanish_for_exact_play():
 
 def test_a_large_grid_is_not_solved():
     with pytest.raises(ValueError, match="size 2 or 3"):
-        crisscross.optimal_score(Rules(size=4))
+        crisscross.optimality_gaps(["random"], Rules(size=4))
 
 
 def test_forecasts_end_in_the_scores():
@@ -107,7 +108,6 @@ NONSENSE = [-1, True, np.nan, 10**30, "?", b"x", [], {}, object(), pd.DataFrame(
 ARGUMENTS = {
     "advise": {"grid": "1.. / ... / ...", "roll": "1 2", "rules": Rules(size=3), "trained": None},
     "article_experiments": {"n": 100, "seed": 1},
-    "claims": {"seed": 1},
     "contributions": {"rules": None},
     "describe_scores": {"distribution": None},
     "expected_score": {"rules": None},
@@ -116,7 +116,6 @@ ARGUMENTS = {
     "ladder": {"scores": None},
     "openings": {"rules": None},
     "optimality_gaps": {"agents": ["random"], "rules": Rules(size=2), "games": 2, "seed": 1},
-    "parse_grid": {"text": "11 / 11", "rules": Rules(size=2)},
     "rematch": {"game": None},
     "score_lines": {"grid": MIDGAME, "rules": None},
     "solo_scores": {"agents": ["random"], "games": 2, "rules": None, "seed": 1},

@@ -10,7 +10,8 @@ from gamelab.crisscross import Game, Place, Rules, score_grid
 from tests.support.games import play_randomly
 
 FRESH = "1.... / ..... / ..... / ..... / ....."
-STUCK = "12345 / 2.451 / 34512 / 451.3 / 51234"
+STARTED = "123.. / ..... / ..... / ..... / ....."
+STUCK = "12345 / 2.151 / 34512 / 45.23 / 51234"
 ONE_PAIR = "12345 / 23451 / 34512 / 45123 / 512.."
 
 any_rules = st.builds(
@@ -152,6 +153,13 @@ def test_a_position_in_mid_round_is_saved_and_goes_on():
     assert play_randomly(loaded).scores == play_randomly(played).scores
 
 
+@given(any_rules, st.integers(1, 4), st.integers(0, 1000), st.integers(0, 60))
+def test_every_position_of_a_game_can_be_entered(rules, players, seed, moves):
+    view = play_randomly(Game(rules, players, seed), moves, seed).view()
+    entered = Game.from_position(view.grids, view.roll, view.to_move or 0, rules=rules)
+    assert repr(entered.view()) == repr(view)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -160,6 +168,10 @@ def test_a_position_in_mid_round_is_saved_and_goes_on():
         (([FRESH, ONE_PAIR],), "seat 0 holds 0 rolls, but should hold 11"),
         (([FRESH, FRESH], "1 2", 1), "seat 0 holds 0 rolls, but should hold 1"),
         ((STUCK, "1 2"), "no room"),
+        (("1.... / ..... / ..2.. / ..... / ....3",), "two adjacent cells at a time"),
+        (("1.... / ..... / 2..3. / ..... / .....",), "two adjacent cells at a time"),
+        (([STARTED, STARTED.replace("3", "4")],), "seat 0 more of the symbol 3 than seat 1"),
+        (([STARTED, FRESH], "2 5", 1), "the same rolls"),
         ((FRESH, "1 2 3"), "two dice"),
         ((FRESH, "1 7"), "no face"),
         (([FRESH] * 2, None, 1), "to_move"),

@@ -172,6 +172,12 @@ def test_an_impossible_position_is_refused(position, message):
         Game.from_position(**position)
 
 
+def test_a_view_with_no_roll_can_be_entered_as_it_is():
+    view = Game.from_position(kept="w w w 4 4 4").view()
+    again = Game.from_position(view.centre, view.stacks, view.roller, view.kept, view.roll)
+    assert (view.roll, repr(again.view())) == ((), repr(view))
+
+
 def test_a_position_is_saved_with_its_game():
     game = Game.from_position([21, 30], [[25, 22], [], [36]], 2, "w w", "w 1 2 3 4 4", seed=1)
     assert repr(gamelab.load(game.save("game.json")).view()) == repr(game.view())
