@@ -27,6 +27,16 @@ class Interval(NamedTuple):
         return self.low <= value <= self.high
 
 
+def bounded(name: str, interval: Interval) -> dict[str, float]:
+    """An interval as a table's three columns: `name`, `name_low` and `name_high`."""
+    return dict(zip([name, f"{name}_low", f"{name}_high"], interval, strict=True))
+
+
+def interval_in(row: Any, name: str) -> Interval:
+    """The interval that `bounded` put in a row."""
+    return Interval(row[name], row[f"{name}_low"], row[f"{name}_high"])
+
+
 def wilson(successes: float, trials: float) -> Interval:
     """Wilson's interval for a share.
 

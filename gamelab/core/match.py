@@ -17,6 +17,7 @@ from .agents import Agent, choose_randomly, mind_of
 from .chance import STREAM
 from .compiled import Array, Record, new_record
 from .engine import Engine, game_of
+from .errors import AgentError
 from .moves import codebook, locate, understand
 from .plan import Plan
 from .pointers import address_of
@@ -33,6 +34,14 @@ class Failure:
     agent: str
     problem: str
     trace: str = ""
+
+    def error(self, seed: int) -> AgentError:
+        """What to raise for it, in a run of this seed."""
+        where = f"in game {self.game} of seed {seed}"
+        error = AgentError(f"{where}, agent {self.agent!r} {self.problem}")
+        if self.trace:
+            error.add_note(self.trace)
+        return error
 
 
 @dataclasses.dataclass

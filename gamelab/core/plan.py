@@ -58,6 +58,14 @@ def checked_engine(rules: Any) -> Engine:
     return engine_of(checks.instance("rules", rules, BaseRules, "a game's Rules()"))
 
 
+def checked_agent(engine: Engine, name: str, agent: Any) -> Callable[..., Move]:
+    """An agent, or an error that names the argument which it was given as."""
+    try:
+        return resolve(engine, agent)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{name}: {error}") from None
+
+
 def named_agents(
     engine: Engine, agents: Any, fewest: int, most: int
 ) -> tuple[tuple[Callable[..., Move], ...], tuple[str, ...]]:

@@ -15,6 +15,7 @@ import pandas as pd
 from . import checks
 from .compiled import Array
 from .documents import contents_of, describe_game, restore_game
+from .engine import Engine
 from .files import own_version
 from .match import Failure, Match, Stretch, column_types, rebuild
 from .plan import Plan, named_agents
@@ -132,6 +133,14 @@ class Run:
                 self._recorded[game] = json.dumps(describe_game(rebuild(self._plan, game, kept)))
         parts = self._plan, self.games, self._recorded, self._failures, self.version
         return write_run(path, overwrite, *parts, resume)
+
+
+def checked_run(run: Any, engine: Engine) -> Run:
+    """A user's `run` argument, which must be of this game."""
+    played = checks.instance("run", run, Run)._plan.engine
+    if played is not engine:
+        raise TypeError(f"run must be games of {engine.title}, not of {played.title}")
+    return run
 
 
 def open_run(path: Path) -> tuple[Run, dict[str, Any] | None]:

@@ -15,7 +15,7 @@ from . import checks
 from .agents import AgentLike, warn_if_mistuned
 from .checkpoint import Checkpoint
 from .errors import AgentError
-from .match import Failure, Match, Stretch
+from .match import Match, Stretch
 from .parallel import checked_jobs, in_chunks
 from .plan import Plan, make_plan
 from .progress import progress as progress_bar
@@ -109,7 +109,7 @@ def _gather(
                 failure = None if go_on or not stretch.failures else stretch.failures.pop()
                 ledger.add(stretch)
                 if failure:
-                    raise _agent_error(failure, plan)
+                    raise failure.error(plan.seed)
                 advance(len(stretch))
                 if file:
                     file.save(ledger)
@@ -123,14 +123,6 @@ def _gather(
         if file:
             file.save(ledger, last=True)
     return ledger.run()
-
-
-def _agent_error(failure: Failure, plan: Plan) -> AgentError:
-    where = f"in game {failure.game} of seed {plan.seed}"
-    error = AgentError(f"{where}, agent {failure.agent!r} {failure.problem}")
-    if failure.trace:
-        error.add_note(failure.trace)
-    return error
 
 
 class _Parcel:

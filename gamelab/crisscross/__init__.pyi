@@ -1,6 +1,5 @@
 from .agents import AGENTS as AGENTS
 from .analysis import advise as advise
-from .analysis import optimal_score as optimal_score
 from .analysis import optimality_gaps as optimality_gaps
 from .analysis import rematch as rematch
 from .article import article_experiments as article_experiments
@@ -12,7 +11,6 @@ from .grid_plots import plot_advice as plot_advice
 from .grid_plots import plot_fill_order as plot_fill_order
 from .grid_plots import plot_grid as plot_grid
 from .grid_plots import plot_openings as plot_openings
-from .grids import parse_grid as parse_grid
 from .grids import read_grid as read_grid
 from .habits import fill_order as fill_order
 from .habits import forecasts as forecasts
@@ -38,7 +36,6 @@ from .scoring import random_scores as random_scores
 from .scoring import score_distribution as score_distribution
 from .scoring import score_grid as score_grid
 from .scoring import score_lines as score_lines
-from .training import TrainedAgent as TrainedAgent
 from .training import load_agent as load_agent
 from .training import train as train
 from .verdicts import claims as claims

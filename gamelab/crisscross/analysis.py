@@ -11,9 +11,10 @@ import pandas as pd
 from gamelab.core import checks
 from gamelab.core.agents import Agent, AgentLike, resolve
 from gamelab.core.compiled import Array, new_record
-from gamelab.core.intervals import mean_interval
+from gamelab.core.intervals import bounded, mean_interval
 from gamelab.core.plan import distinct, named_agents
 from gamelab.core.progress import progress
+from gamelab.core.replays import before_moves, replays
 from gamelab.core.rules import packed
 from gamelab.core.simulation import MAX_RECORDED, simulate
 from gamelab.core.state import CHANCE
@@ -22,8 +23,8 @@ from .agents import checked_weights
 from .exact import SEARCH, solve, solve_moves, tree_size
 from .game import Game, agent, checked_roll, rolls_written
 from .grids import checked_grid
-from .rules import Place, Rules, checked_rules, has_room
-from .scoring import MAX_COMPARED, bounded
+from .rules import Rules, checked_rules, has_room
+from .scoring import MAX_COMPARED
 
 ADVICE_NODES = 3_000_000
 """Enough to look ahead from every move, and to solve the last three, under the usual rules."""
@@ -40,11 +41,8 @@ class Solver:
     """Exact values under one set of rules. It remembers the sheets that it has solved."""
 
     def __init__(self, rules: Rules) -> None:
-        self.rules, self.search, self.cache = (
-            packed(rules),
-            new_record(SEARCH),
-            np.zeros((2**22, 2)),
-        )
+        self.rules, self.search = packed(rules), new_record(SEARCH)
+        self.cache = np.zeros((2**22, 2))
 
     def sheet(self, grid: Array) -> float:
         """The value of a flat grid before a roll."""
@@ -82,7 +80,7 @@ def advise(grid: Any, roll: Any, rules: Rules | None = None, trained: Any = None
         table = pd.DataFrame({"move": moves, "value": solver.moves(game)})
         table = table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
     else:
-        rolls_written(grid, "grid")  # the expert has learned only sheets that a game leads to
+        rolls_written(grid, "grid")  # the expert's weights go by the number of rolls
         table = game.hint(expert)
     table = table.rename(columns={"value": "expected"})
     table.attrs = {"grid": grid.tolist(), "roll": dice, "rules": rules, "exact": exact}
@@ -101,7 +99,7 @@ def rematch(game: Game, agent: AgentLike = "expert", seat: int = 0) -> Game:
     """
     checks.instance("game", game, Game, "a crisscross.Game")
     seat, play = checks.whole("seat", seat, 0, game.players - 1), resolve(Game.engine, agent)
-    begun = next((position for position, _ in turns(game) if position.to_move == seat), None)
+    begun = next((position for position, _ in before_moves(game) if position.to_move == seat), None)
     if begun is None:
         raise ValueError(f"seat {seat} has not moved in this game")
     view = begun.view()
@@ -116,23 +114,10 @@ def rematch(game: Game, agent: AgentLike = "expert", seat: int = 0) -> Game:
     return again
 
 
-def turns(game: Game) -> Iterator[tuple[Game, Place]]:
-    """The game as it stood before each of its moves, and that move."""
-    for index, step in enumerate(game.history):
-        if step.move is not None:
-            position = game.copy()
-            position._rewind(index)
-            yield position, step.move
-
-
 def solo_games(player: AgentLike, games: int, rules: Rules, seed: int) -> Iterator[Game]:
     """An agent's finished games alone. The same seed gives every agent the same dice."""
     games = checks.whole("games", games, 2, MAX_RECORDED)
-    run = simulate(rules, [player], games, seed, record=games)
-    with progress(games, "games") as advance:
-        for number in range(games):
-            yield run.replay(number)
-            advance(1)
+    return replays(simulate(rules, [player], games, seed, record=games))
 
 
 def by_name(agents: Any) -> dict[str, AgentLike]:
@@ -158,15 +143,6 @@ def _solved(rules: Rules) -> tuple[Solver, float]:
             solver.sheet(opening)
             advance(1)
     return solver, solver.sheet(grid)
-
-
-def optimal_score(rules: Rules = SMALL) -> float:
-    """The exact mean score of perfect play on a small grid.
-
-    >>> optimal_score(Rules(size=2, faces=1))
-    -16.0
-    """
-    return _solved(SMALL if rules is None else checked_rules(rules))[1]
 
 
 def optimality_gaps(
@@ -195,6 +171,6 @@ def optimality_gaps(
 
 
 def _costs(game: Game, solver: Solver) -> Iterator[float]:
-    for position, move in turns(game):
+    for position, move in before_moves(game):
         values = solver.moves(position)
         yield round(values.max() - values[position.legal_moves().index(move)], 9)

@@ -36,16 +36,8 @@ def read_grid(path: str | os.PathLike[str], rules: Rules | None = None) -> Array
     return _from_lines(lines, rules, existing_file(path).name)
 
 
-def parse_grid(text: str, rules: Rules | None = None) -> Array:
-    """The grid in some text, as `read_grid` takes it. Rows may also be parted by `/`.
-
-    >>> parse_grid("aab / c.. / c..", Rules(size=3)).tolist()
-    [[1, 1, 2], [3, 0, 0], [3, 0, 0]]
-    """
-    return _from_text(checks.instance("text", text, str, "text"), checked_rules(rules), "text")
-
-
 def _from_text(text: str, rules: Rules, name: str) -> Array:
+    """The grid in some text. In text of one line, the rows are parted by `/`."""
     if len(text) > MAX_TEXT:
         raise ValueError(f"{name} must be at most {MAX_TEXT:,} characters, not {len(text):,}")
     lines = text.splitlines()
@@ -162,7 +154,7 @@ def _symbols(rows: list[Row], faces: int, name: str) -> Array:
 
 
 def checked_grids(value: Any, rules: Rules, name: str = "grid") -> Array:
-    """One grid or any array of grids, as whole numbers. Text is read as `parse_grid` does."""
+    """One grid or any array of grids, as whole numbers. Text is read as a file's is."""
     size = rules.size
     if isinstance(value, str):
         return _from_text(value, rules, name)

@@ -13,13 +13,14 @@ import pandas as pd
 from gamelab.core import checks
 from gamelab.core.agents import Agent
 from gamelab.core.compiled import Array
-from gamelab.core.intervals import mean_interval, share_interval, wilson
+from gamelab.core.intervals import bounded, mean_interval, share_interval, wilson
+from gamelab.core.replays import before_moves
 from gamelab.core.simulation import simulate
 
-from .analysis import advise, by_name, solo_games, turns
+from .analysis import advise, by_name, solo_games
 from .game import agent
 from .rules import Rules, checked_rules
-from .scoring import PERSONS_SCORE, bounded, lines_in, named, random_scores, score_grid
+from .scoring import PERSONS_SCORE, lines_in, named, random_scores, score_grid
 from .training import TrainedAgent
 
 MAX_GAMES = 1_000_000
@@ -36,8 +37,9 @@ OPENINGS = {
 def solo_scores(
     agents: Any,
     games: int | Sequence[int] = 1000,
-    rules: Rules | None = None,
     seed: int | None = None,
+    *,
+    rules: Rules | None = None,
 ) -> pd.DataFrame:
     """Each agent's scores alone, all on the same dice: `agent`, `game` and `score`.
 
@@ -182,7 +184,8 @@ def forecasts(
     (expert, rules), seed, rows = _expert(rules), checks.seed(seed), []
     rounds = range(1, (rules.size**2 - 1) // 2 + 1)
     for number, game in enumerate(solo_games(expert, games, rules, seed)):
-        expected = [expert._weigh(position.view(), 0)[1].max() for position, _ in turns(game)]
+        views = (position.view() for position, _ in before_moves(game))
+        expected = [expert._weigh(view, 0)[1].max() for view in views]
         expected += [expected[-1]] * (len(rounds) - len(expected))
         rows += [(number, *entry) for entry in zip(rounds, expected, strict=True)]
     table = pd.DataFrame(rows, columns=["game", "round", "forecast"])

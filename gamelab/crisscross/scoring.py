@@ -11,7 +11,7 @@ import pandas as pd
 
 from gamelab.core import checks
 from gamelab.core.compiled import Array
-from gamelab.core.intervals import student, wilson
+from gamelab.core.intervals import bounded, student, wilson
 from gamelab.core.progress import progress
 from gamelab.core.rules import packed
 
@@ -211,8 +211,3 @@ def describe_scores(distribution: pd.DataFrame, mark: int = PERSONS_SCORE) -> pd
     table = pd.DataFrame([row])
     table.attrs = distribution.attrs | {"mark": mark}
     return table
-
-
-def bounded(name: str, interval: tuple[float, float, float]) -> dict[str, float]:
-    """An interval as three columns."""
-    return dict(zip([name, f"{name}_low", f"{name}_high"], interval, strict=True))

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from gamelab.core import checks
 from gamelab.core.claims import Finding, claims_table, verdict
-from gamelab.core.intervals import Interval, mean_interval
+from gamelab.core.intervals import interval_in, mean_interval
 from gamelab.core.simulation import simulate
 
 from .article import (
@@ -23,16 +22,16 @@ from .article import (
 from .rules import USUAL
 from .scoring import PERSONS_SCORE, contributions, describe_scores, score_distribution
 
-GRIDS, GAMES = 1_000_000, 2000
+GRIDS, GAMES, SEED = 1_000_000, 2000, 2022
 TOO_FAR = 3
 """Standard errors beyond which a sampled mean is not one of the dice in question."""
 RARE, SYMMETRIC = 0.05, 0.5
 """A share below which chance does not explain a score, and a skewness below which a bell is one."""
 
 
-def _means(seed: int) -> Iterator[tuple[str, Finding]]:
+def _means() -> Iterator[tuple[str, Finding]]:
     """A mean partly holds if it is right for the dice that the article really rolled."""
-    table = article_experiments(GRIDS // 10, seed)
+    table = article_experiments(GRIDS // 10, SEED)
     stated, fewer = (rows for _, rows in table.groupby("dice", sort=False))
     for key in stated.index:
         ours = f"{stated['exact'][key]:.2f}; with one face fewer {fewer['exact'][key]:.2f} (exact)"
@@ -49,10 +48,10 @@ def _threes() -> Finding:
     return Finding(f"{share:.0%} of a gain of {gain.sum():.2f} (exact)", verdict(share > 0.5))
 
 
-def _bug(seed: int) -> Iterator[tuple[str, Finding]]:
-    bug = bug_distribution(GRIDS // 10, one_face_fewer(USUAL), seed)
+def _bug() -> Iterator[tuple[str, Finding]]:
+    bug = bug_distribution(GRIDS // 10, one_face_fewer(USUAL), SEED)
     found, exact = describe_scores(bug).iloc[0], bug.attrs["exact_mean"]
-    stated = bug_distribution(1, USUAL, seed).attrs["exact_mean"]
+    stated = bug_distribution(1, USUAL, SEED).attrs["exact_mean"]
     room = 0.5 + TOO_FAR * found["sd"] / np.sqrt(ARTICLE_GRIDS)  # the figure is rounded
     ours = f"{stated:.2f}; with one face fewer {exact:.2f} (exact)"
     yield "bug_mean", Finding(ours, verdict(*(abs(m - BUG_MEAN) < room for m in (stated, exact))))
@@ -62,23 +61,22 @@ def _bug(seed: int) -> Iterator[tuple[str, Finding]]:
     yield "bug_shape", Finding(ours, verdict(abs(skewness) < SYMMETRIC and pips > exact / 2))
 
 
-def _person(seed: int) -> Iterator[tuple[str, Finding]]:
-    found = describe_scores(score_distribution(GRIDS, USUAL, seed)).iloc[0]
-    share = Interval(*found[["reach", "reach_low", "reach_high"]])
+def _person() -> Iterator[tuple[str, Finding]]:
+    found = describe_scores(score_distribution(GRIDS, USUAL, SEED)).iloc[0]
+    share = interval_in(found, "reach")
     yield "chance", Finding(f"{share:.2%} of random grids reach it", verdict(share.high < RARE))
-    mean = mean_interval(simulate(USUAL, ["expert"], GAMES, seed).games["score"])
+    mean = mean_interval(simulate(USUAL, ["expert"], GAMES, SEED).games["score"])
     yield "agent", Finding(f"expert averages {mean:.1f}", verdict(mean.low > PERSONS_SCORE))
 
 
-def claims(seed: int | None = 2022) -> pd.DataFrame:
+def claims() -> pd.DataFrame:
     """The article's claims: `claim`, the `article`'s figure, `ours`, and a computed `verdict`.
 
     >>> claims()["verdict"]["threes"]
     'holds'
     """
-    seed = checks.seed(seed)
-    findings = dict([*_means(seed), ("threes", _threes()), *_bug(seed), *_person(seed)])
+    findings = dict([*_means(), ("threes", _threes()), *_bug(), *_person()])
     typeset = {key: Finding(ours.replace("-", "−"), said) for key, (ours, said) in findings.items()}
     table = claims_table("crisscross", typeset)
-    table.attrs = {"seed": seed}
+    table.attrs = {"seed": SEED}
     return table

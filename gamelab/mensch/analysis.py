@@ -11,13 +11,13 @@ import pandas as pd
 from scipy import special
 
 from gamelab.core import checks
-from gamelab.core.agents import AgentLike, label_of, resolve
+from gamelab.core.agents import AgentLike, label_of
 from gamelab.core.comparison import POWER
 from gamelab.core.compiled import Array
 from gamelab.core.intervals import LEVEL, wilson
-from gamelab.core.plan import distinct, named_agents
+from gamelab.core.plan import checked_agent, distinct, named_agents
 from gamelab.core.progress import progress
-from gamelab.core.run import Run
+from gamelab.core.run import Run, checked_run
 from gamelab.core.simulation import simulate
 
 from .game import Game, strategy
@@ -54,8 +54,7 @@ VARIANTS = {
 
 def by_player(run: Run, column: str) -> Array:
     """A column of a Mensch run, with a row per game and a column per player."""
-    checks.instance("run", run, Run)
-    checks.instance("the run's rules", run.rules, Rules, "mensch.Rules()")
+    checked_run(run, Game.engine)
     if len(run.games) != len(run) * len(run.agents):
         raise ValueError("run must have every agent in every game, as gamelab.simulate's do")
     if (finished := run.games["finished"].sum() // len(run.agents)) < FEWEST_GAMES:
@@ -165,14 +164,6 @@ def checked_games(games: object) -> int:
     return checks.whole("games", games, FEWEST_GAMES, MOST_GAMES)
 
 
-def checked_opponent(opponent: object) -> Any:
-    """An agent, or an error that names the argument."""
-    try:
-        return resolve(Game.engine, opponent)
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"opponent: {error}") from None
-
-
 def against(
     agents: Sequence[AgentLike] | Mapping[str, AgentLike],
     opponent: AgentLike = "ad-hedge",
@@ -188,7 +179,7 @@ def against(
     True
     """
     agents, names = named_agents(Game.engine, agents, 1, MOST_ROWS)
-    opponent, rules = checked_opponent(opponent), Game._checked(rules)
+    opponent, rules = checked_agent(Game.engine, "opponent", opponent), Game._checked(rules)
     players, games, seed = Game._checked_players(players), checked_games(games), checks.seed(seed)
     won = challenge(agents, opponent, rules, players, games, seed).sum(axis=0)
     table = pd.DataFrame([tuple(wilson(count, games)) for count in won], columns=WIN)
@@ -216,7 +207,7 @@ def effects(
     """
     styles = {"no style": (), "aggressive": ("aggressive",), "defensive": ("defensive",)}
     styles |= ARTICLE_STYLES
-    opponent, rules = checked_opponent(opponent), Game._checked(rules)
+    opponent, rules = checked_agent(Game.engine, "opponent", opponent), Game._checked(rules)
     games, seed = checked_games(games), checks.seed(seed)
     agents = [strategy(*s, tactic=tactic) for s in styles.values() for tactic in ("eager", "hedge")]
     style = dict(zip(styles, np.eye(len(styles)), strict=True))

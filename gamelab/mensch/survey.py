@@ -19,7 +19,7 @@ from gamelab.core.parallel import in_chunks
 from gamelab.core.plan import Plan, make_plan
 from gamelab.core.progress import progress
 from gamelab.core.rules import packed
-from gamelab.core.simulation import MAX_GAMES, _agent_error
+from gamelab.core.simulation import MAX_GAMES
 from gamelab.core.state import CHANCE
 
 from .game import Game
@@ -107,7 +107,7 @@ def retrace(
 def _tally_some(plan: Plan, first: int, count: int) -> Tally:
     stretch = Match(plan).play(first, count, record=first + count)
     if stretch.failures:
-        raise _agent_error(stretch.failures[0], plan)
+        raise stretch.failures[0].error(plan.seed)
     shapes = (BATCHES, 3, ARMS, SLOTS), (BATCHES, 3, MAX_TOKENS + 1), BATCHES
     tally = Tally(*(np.zeros(shape, np.int64) for shape in shapes))
     rules, states = packed(plan.rules), np.zeros(count, STATE)

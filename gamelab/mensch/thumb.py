@@ -10,10 +10,11 @@ import pandas as pd
 
 from gamelab.core import checks
 from gamelab.core.agents import Agent, AgentLike, label_of
-from gamelab.core.files import shipped
+from gamelab.core.files import shipped, write_csv
+from gamelab.core.plan import checked_agent
 from gamelab.core.progress import progress
 
-from .analysis import FEWEST_GAMES, WIN, against, challenge, checked_games, checked_opponent
+from .analysis import FEWEST_GAMES, WIN, against, challenge, checked_games
 from .game import Game, strategy
 from .rules import Rules
 from .styles import STYLES, TACTICS
@@ -53,7 +54,7 @@ def search_rules(
     >>> len(search_rules(length=1, games=100, seed=1))
     18
     """
-    rules, opponent = Game._checked(rules), checked_opponent(opponent)
+    rules, opponent = Game._checked(rules), checked_agent(Game.engine, "opponent", opponent)
     length = checks.whole("length", length, 0, MAX_LENGTH)
     games, seed = checked_games(games), checks.seed(seed)
     orders = itertools.permutations(CLAUSES, length)
@@ -77,7 +78,7 @@ def search_rules(
     return table
 
 
-def rules_of_thumb(rules: str = "article") -> pd.DataFrame:
+def rules_of_thumb(variant: str = "article") -> pd.DataFrame:
     """What `search_rules` found under the "article" or the "official" rules, for each `length`.
 
     A row has the `strategy`, its `words`, and its share of wins against three of `opponent` in
@@ -86,17 +87,18 @@ def rules_of_thumb(rules: str = "article") -> pd.DataFrame:
     >>> rules_of_thumb()["length"].tolist()
     [1, 2, 3]
     """
-    rules = checks.choice("rules", rules, TABLES)
+    variant = checks.choice("variant", variant, TABLES)
     kept = pd.read_csv(FILE, encoding="utf-8")
-    kept = kept[kept["rules"] == rules].reset_index(drop=True)
+    kept = kept[kept["rules"] == variant].reset_index(drop=True)
     agents = [strategy(*row.styles.split(), tactic=row.tactic) for row in kept.itertuples()]
     table = kept.assign(strategy=agents, words=[in_words(agent) for agent in agents])
     table = table[["length", "strategy", "words", "opponent", "games", *WIN]]
-    table.attrs = {"rules": repr(TABLES[rules][0]), "seed": CONFIRMING_SEED}
+    table.attrs = {"rules": repr(TABLES[variant][0]), "seed": CONFIRMING_SEED}
     return table
 
 
-def _remake() -> None:
+def main() -> None:
+    """Search and confirm the rules of thumb that ship with gamelab."""
     rows = []
     for (name, (rules, opponent)), length in itertools.product(TABLES.items(), range(1, 4)):
         best = search_rules(rules, length, seed=SEARCH_SEED, opponent=opponent)["strategy"][0]
@@ -106,8 +108,8 @@ def _remake() -> None:
             (name, length, styles, tactic, opponent, CONFIRMING_GAMES, *confirmed[WIN].iloc[0])
         )
     columns = ["rules", "length", "styles", "tactic", "opponent", "games", *WIN]
-    pd.DataFrame(rows, columns=columns).to_csv(FILE, index=False, float_format="%.5f")
+    write_csv(FILE, pd.DataFrame(rows, columns=columns), digits=5)
 
 
 if __name__ == "__main__":
-    _remake()
+    main()

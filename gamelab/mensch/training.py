@@ -13,6 +13,7 @@ import numpy as np
 
 from gamelab.core.chance import below, stream
 from gamelab.core.compiled import Array, Record, kernel, new_record
+from gamelab.core.files import atomically
 from gamelab.core.progress import progress
 from gamelab.core.state import OVER
 
@@ -107,5 +108,12 @@ def train(home: str, games: int = GAMES, seed: int = SEED) -> Array:
     return weights
 
 
+def main() -> None:
+    """Train and write the weights that ship with gamelab."""
+    learned = joblib.Parallel(-1)(joblib.delayed(train)(home) for home in HOME_RULES)
+    with atomically(WEIGHTS_FILE) as draft, draft.open("wb") as file:
+        np.save(file, learned)
+
+
 if __name__ == "__main__":
-    np.save(WEIGHTS_FILE, joblib.Parallel(-1)(joblib.delayed(train)(home) for home in HOME_RULES))
+    main()

@@ -4,30 +4,26 @@ from __future__ import annotations
 
 import pandas as pd
 
-from gamelab.core import checks
 from gamelab.core.claims import FAILS, HOLDS, UNDECIDED, Finding, claims_table, verdict
-from gamelab.core.intervals import Interval
+from gamelab.core.intervals import Interval, interval_in
 from gamelab.core.run import Run
 from gamelab.core.simulation import simulate
 
-from .analysis import MOST_GAMES, WIN, against, by_player, contrasts, crowns, differences
+from .analysis import against, by_player, contrasts, crowns, differences
 from .rules import Rules
 from .styles import BATTLE
 from .survey import choices, occupancy
 from .track import ARM, ARMS
 
+GAMES, SEED = 200_000, 1
 ABOUT_EQUAL = 0.25
 """How far a square's occupancy may be from the median's, as a share of it."""
 MORE, MUCH_MORE = 1.1, 1.5
 ARTICLE_GAMES = 100
 
 
-def _interval(row: pd.Series, name: str) -> Interval:
-    return Interval(row[name], row[f"{name}_low"], row[f"{name}_high"])
-
-
-def _squares(games: int, seed: int) -> dict[str, Finding]:
-    table = occupancy(games=games, seed=seed, by_colour=True).dropna(subset="square")
+def _squares(games: int) -> dict[str, Finding]:
+    table = occupancy(games=games, seed=SEED, by_colour=True).dropna(subset="square")
     ring = table.groupby("square")["occupancy"].sum()
     relative = (ring / ring.median()).to_numpy()
     even, last = (abs(relative - 1) <= ABOUT_EQUAL).sum(), relative[ARM - 1 :: ARM]
@@ -43,15 +39,15 @@ def _squares(games: int, seed: int) -> dict[str, Finding]:
             verdict(last.min() > MUCH_MORE, last.min() > MORE),
         ),
         "havens": Finding(
-            f"blue is hit in {_interval(safest, 'risk'):.1%} of its stays on square "
-            f"{safest['square']}, and in {_interval(worst, 'risk'):.1%} on {worst['square']}",
+            f"blue is hit in {interval_in(safest, 'risk'):.1%} of its stays on square "
+            f"{safest['square']}, and in {interval_in(worst, 'risk'):.1%} on {worst['square']}",
             verdict(worst["risk_low"] > safest["risk_high"]),
         ),
     }
 
 
-def _choice(games: int, seed: int) -> dict[str, Finding]:
-    table = choices(games=games, seed=seed)
+def _choice(games: int) -> dict[str, Finding]:
+    table = choices(games=games, seed=SEED)
     few, (every, outside) = table["on_ring"][:3].sum(), table[["moves", "moves_outside"]][2:].sum()
     return {
         "two_tokens": Finding(f"at {few:.0%} of rolls", verdict(few > 0.5)),
@@ -73,23 +69,23 @@ def _edges(run: Run) -> list[Interval]:
     return [Interval(*row) for row in table[["difference", "low", "high"]].to_numpy()]
 
 
-def _battle(games: int, seed: int) -> dict[str, Finding]:
-    run = simulate(Rules(), BATTLE, games, seed)
+def _battle(games: int) -> dict[str, Finding]:
+    run = simulate(Rules(), BATTLE, games, SEED)
     eager, defensive = _edges(run)
-    staying = _edges(simulate(Rules(home="stay"), BATTLE, games // 4, seed))[0]
+    staying = _edges(simulate(Rules(home="stay"), BATTLE, games // 4, SEED))[0]
     shares, pairs = run.summary().set_index("agent"), differences(run)
     best = shares["win"].idxmax()
     beaten = (pairs["low"][pairs["behind"] == "da-eager"] > 0).any()
     ahead = (pairs["low"][pairs["ahead"] == "da-eager"] > 0).sum() == len(BATTLE) - 1
-    crowned = crowns(run, [ARTICLE_GAMES], seed).set_index("agent")["crowned"][best]
+    crowned = crowns(run, [ARTICLE_GAMES], SEED).set_index("agent")["crowned"][best]
     return {
         "eager": Finding(
             f"its edge is {eager:+.1%}; if tokens stay once home, {staying:+.1%}", _sign(eager)
         ),
         "defensive": Finding(f"its edge is {defensive:+.2%}", _sign(defensive)),
         "winner": Finding(
-            f"it wins {_interval(shares.loc['da-eager'], 'win'):.1%}; the most is "
-            f"{best}'s {_interval(shares.loc[best], 'win'):.1%}",
+            f"it wins {interval_in(shares.loc['da-eager'], 'win'):.1%}; the most is "
+            f"{best}'s {interval_in(shares.loc[best], 'win'):.1%}",
             FAILS if beaten else HOLDS if ahead else UNDECIDED,
         ),
         "unsound": Finding(
@@ -98,21 +94,16 @@ def _battle(games: int, seed: int) -> dict[str, Finding]:
     }
 
 
-def _random_play(games: int, seed: int) -> dict[str, Finding]:
-    table = against(BATTLE, "random", games=games, seed=seed)
-    weakest = Interval(*table[WIN].iloc[table["win"].argmin()])
+def _random_play(games: int) -> dict[str, Finding]:
+    table = against(BATTLE, "random", games=games, seed=SEED)
+    weakest = interval_in(table.loc[table["win"].idxmin()], "win")
     ours = f"the weakest wins {weakest:.1%} against three random players"
     return {"random": Finding(ours, verdict(weakest.low > 1 / ARMS))}
 
 
-def claims(games: int = 200_000, seed: int | None = 1) -> pd.DataFrame:
-    """Each claim of the article beside our figure, from a battle of so many games, and a verdict.
-
-    >>> claims(games=4000)["verdict"]["random"]
-    'holds'
-    """
-    games, seed = checks.whole("games", games, 4000, MOST_GAMES), checks.seed(seed)
-    findings = _squares(games // 20, seed) | _choice(games // 20, seed) | _battle(games, seed)
-    table = claims_table("mensch", findings | _random_play(games // 50, seed))
-    table.attrs = {"games": games, "seed": seed}
+def claims() -> pd.DataFrame:
+    """The article's claims: `claim`, the `article`'s figure, `ours`, and a computed `verdict`."""
+    findings = _squares(GAMES // 20) | _choice(GAMES // 20) | _battle(GAMES)
+    table = claims_table("mensch", findings | _random_play(GAMES // 50))
+    table.attrs = {"games": GAMES, "seed": SEED}
     return table

@@ -2,7 +2,6 @@ from .agents import AGENTS as AGENTS
 from .analysis import experiment as experiment
 from .analysis import full_experiment as full_experiment
 from .analysis import summarise as summarise
-from .constraints import Answer as Answer
 from .constraints import best_cover as best_cover
 from .constraints import fit as fit
 from .evaluations import EVALUATIONS as EVALUATIONS

@@ -17,7 +17,7 @@ from gamelab.core import checks
 from gamelab.core.chance import stream
 from gamelab.core.compiled import Array
 from gamelab.core.files import atomically, shipped
-from gamelab.core.intervals import mean_interval
+from gamelab.core.intervals import bounded, mean_interval
 from gamelab.core.parallel import checked_jobs, in_chunks
 from gamelab.core.progress import progress
 from gamelab.core.rules import packed
@@ -32,6 +32,7 @@ MAX_ROWS = 5_000_000
 MAX_EVALUATIONS = 30
 KEYS = ["policy", "evaluation"]
 MEASURES = ["area", "placed", "streak", "candidates", "seconds"]
+WITH_INTERVALS = ["area", "streak"]
 SHIPPED = shipped("data", "patchwork", "experiment.parquet")
 SHIPPED_PROBLEMS, SHIPPED_SEED = 1000, 2019
 
@@ -140,9 +141,8 @@ def summarise(table: pd.DataFrame) -> pd.DataFrame:
     for keys, group in checked_experiment(table).groupby(KEYS, sort=False, observed=True):
         row: dict[str, Any] = dict(zip(KEYS, keys, strict=True), problems=len(group))
         for measure in MEASURES:
-            row[measure], low, high = mean_interval(group[measure])
-            if measure in ("area", "streak"):
-                row |= {f"{measure}_low": low, f"{measure}_high": high}
+            mean = mean_interval(group[measure])
+            row |= bounded(measure, mean) if measure in WITH_INTERVALS else {measure: mean.value}
         rows.append(row)
     summary = pd.DataFrame(rows)
     summary.attrs = dict(table.attrs)
@@ -161,7 +161,8 @@ def full_experiment() -> pd.DataFrame:
     return table
 
 
-def _remake() -> None:
+def main() -> None:
+    """Run and write the experiment that ships with gamelab."""
     run = functools.partial(experiment, SHIPPED_PROBLEMS, SHIPPED_SEED, jobs=1)
     table = pd.concat([run(), run(["all"], ["expert"])], ignore_index=True)
     table["microseconds"] = (table.pop("seconds") * 1e6).round().astype(int)
@@ -170,4 +171,4 @@ def _remake() -> None:
 
 
 if __name__ == "__main__":
-    _remake()
+    main()

@@ -9,31 +9,28 @@ import numpy as np
 import pandas as pd
 
 from gamelab.core import checks
-from gamelab.core.agents import AgentLike
-from gamelab.core.intervals import mean_interval, share_interval, wilson
-from gamelab.core.plan import named_agents
+from gamelab.core.agents import AgentLike, built_in, label_of
+from gamelab.core.intervals import bounded, mean_interval, share_interval, wilson
+from gamelab.core.plan import checked_agent, named_agents
 from gamelab.core.progress import progress
+from gamelab.core.replays import before_moves, replays
 from gamelab.core.rules import packed
 from gamelab.core.run import Run
 from gamelab.core.simulation import MAX_RECORDED, simulate
 
-from .game import Game, agent
-from .rules import Buy, Rules, checked_rules, gain_per_step
+from .game import Game
+from .rules import Buy, Leather, Rules, checked_rules, gain_per_step
 
 MAX_AGENTS = 30
 
 
 def turns_of(game: Game) -> Iterator[Game]:
-    """A game as it stood before each turn, the last first. Placing leather is no turn."""
-    game = game.copy()
-    while game.history[-1].move is not None:
-        game.undo()
-        if not game.view().leather_due:
-            yield game
+    """A game as it stood before each turn. Placing leather is no turn."""
+    return (position for position, move in before_moves(game) if not isinstance(move, Leather))
 
 
 def plies(
-    player: AgentLike = "greedy",
+    agent: AgentLike = "greedy",
     games: int = 100,
     seed: int | None = None,
     *,
@@ -49,31 +46,23 @@ def plies(
     """
     rules, seed = checked_rules(rules), checks.seed(seed)
     games = checks.whole("games", games, 1, MAX_RECORDED)
-    run, rows = simulate(rules, [player, player], games, seed, record=games), []
-    with progress(games, "games") as advance:
-        for number in range(games):
-            turns = [
-                (game.view(), len(game.legal_moves())) for game in turns_of(run.replay(number))
-            ]
-            previous, in_a_row = None, 0
-            for ply, (view, moves) in enumerate(reversed(turns), start=1):
-                previous, in_a_row = view.seat, in_a_row + 1 if view.seat == previous else 1
-                rows.append((number, ply, view.seat, view.positions[view.seat], moves, in_a_row))
-            advance(1)
+    run, rows = simulate(rules, [agent, agent], games, seed, record=games), []
+    for number, game in enumerate(replays(run)):
+        previous, in_a_row = None, 0
+        for ply, turn in enumerate(turns_of(game), start=1):
+            view, moves = turn.view(), len(turn.legal_moves())
+            previous, in_a_row = view.seat, in_a_row + 1 if view.seat == previous else 1
+            rows.append((number, ply, view.seat, view.positions[view.seat], moves, in_a_row))
     table = pd.DataFrame(rows, columns=["game", "ply", "seat", "position", "moves", "in_a_row"])
-    table.attrs = {"agent": str(run.games["agent"].iloc[0]), "games": games, "seed": seed}
+    table.attrs = {"rules": repr(rules), "agent": run.agents[0], "games": games, "seed": seed}
     return table
 
 
 def _record(run: Run, side: str) -> dict[str, Any]:
     """The wins and the lead of player 0, or of seat 0, with their intervals."""
     wins, scores = (run.games.pivot(index="game", columns=side, values=v) for v in ("win", "score"))
-    found = {"win": share_interval(wins[0]), "lead": mean_interval(scores[0] - scores[1])}
-    return {"games": len(wins)} | {
-        measure + end: figure
-        for measure, interval in found.items()
-        for end, figure in zip(("", "_low", "_high"), interval, strict=True)
-    }
+    win, lead = share_interval(wins[0]), mean_interval(scores[0] - scores[1])
+    return {"games": len(wins), **bounded("win", win), **bounded("lead", lead)}
 
 
 def _duels(agents: Any, opponent: Any, games: int, seed: Any, rules: Any) -> pd.DataFrame:
@@ -83,26 +72,25 @@ def _duels(agents: Any, opponent: Any, games: int, seed: Any, rules: Any) -> pd.
         run = simulate(rules, [player, player if opponent is None else opponent], games, seed)
         rows.append({"agent": label} | _record(run, "seat" if opponent is None else "player"))
     table = pd.DataFrame(rows)
-    table.attrs = {"seed": seed}
+    table.attrs = {"rules": repr(rules), "games": int(games), "seed": seed}
     return table
 
 
 def ladder(
     agents: Sequence[AgentLike] | dict[str, AgentLike],
     opponent: AgentLike = "greedy",
+    rules: Rules | None = None,
     games: int = 100,
     seed: int | None = None,
-    *,
-    rules: Rules | None = None,
 ) -> pd.DataFrame:
     """Each agent against one opponent, on the same circles: its `win` share and `lead` in points.
 
     >>> bool(ladder(["random"], games=20, seed=1)["lead"][0] < 0)
     True
     """
-    (opponent,), (name,) = named_agents(Game.engine, [opponent], 1, 1)
+    opponent = checked_agent(Game.engine, "opponent", opponent)
     table = _duels(agents, opponent, games, seed, rules)
-    table.attrs["opponent"] = name
+    table.attrs["opponent"] = label_of(opponent)
     return table
 
 
@@ -134,12 +122,12 @@ def patch_values(position: int = 0, rules: Rules | None = None) -> pd.DataFrame:
     table = pd.DataFrame(rules.patches, pd.RangeIndex(1, len(rules.patches) + 1, name="patch"))
     table["area"] = [patch.area for patch in rules.patches]
     table["points_per_step"] = [gain_per_step(packed(rules), n, position) for n in table.index]
-    table.attrs = {"position": position}
+    table.attrs = {"rules": repr(rules), "position": position}
     return table
 
 
 def patch_worth(
-    games: int = 50, seed: int | None = None, nodes: int = 1000, *, rules: Rules | None = None
+    games: int = 50, seed: int | None = None, *, nodes: int = 1000, rules: Rules | None = None
 ) -> pd.DataFrame:
     """What the search makes of each patch, whenever it could buy it, in games against itself.
 
@@ -150,8 +138,8 @@ def patch_worth(
     ['chances', 'worth', 'worth_low', 'worth_high']
     """
     rules, seed = checked_rules(rules), checks.seed(seed)
-    games, expert = checks.whole("games", games, 1, MAX_RECORDED), agent("expert", nodes=nodes)
-    rows = []
+    games = checks.whole("games", games, 1, MAX_RECORDED)
+    expert, rows = built_in(Game.engine, "expert", {"nodes": nodes}), []
     with progress(games, "games") as advance:
         for number in range(games):
             game = Game(rules, seed=int(np.random.default_rng([seed, number]).integers(2**62)))
@@ -167,7 +155,7 @@ def patch_worth(
     measures = [name + end for name in ("worth", "taken") for end in ("", "_low", "_high")]
     table = pd.DataFrame.from_dict(found, orient="index", columns=["chances", *measures])
     table = table.rename_axis("patch").join(patch_values(0, rules))
-    table.attrs = {"games": games, "seed": seed, "nodes": nodes}
+    table.attrs = {"rules": repr(rules), "games": games, "seed": seed, "nodes": nodes}
     return table
 
 

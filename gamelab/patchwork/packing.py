@@ -234,7 +234,7 @@ def candidates(
     rows = [(squares_of(packed(rules), code), cost) for code, cost in ranked]
     table = pd.DataFrame(rows, columns=["squares", "cost"])
     table.attrs = {"order": order, "policy": policy, "evaluation": label(evaluation), "seed": seed}
-    table.attrs["quilt"] = quilt
+    table.attrs |= {"quilt": quilt, "rules": repr(rules)}
     return table
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 from gamelab.core.claims import HOLDS, UNDECIDED, Finding, claims_table, verdict
 from gamelab.core.errors import MissingExtraError
 from gamelab.core.intervals import Interval, mean_interval
+from gamelab.core.replays import replays
 from gamelab.core.simulation import simulate
 
 from .analysis import KEYS, full_experiment
@@ -140,7 +141,7 @@ def _game_findings() -> dict[str, Finding]:
     length, each = mean_interval(games.size()), mean_interval(games.size() / 2)
     moves = mean_interval(games["moves"].sum(), games.size())
     run = simulate(Rules(), [coded, coded], GAMES, SEED, record=GAMES)
-    counts = [sum(map(_counted_as_coded, turns_of(run.replay(n)))) for n in range(GAMES)]
+    counts = [sum(map(_counted_as_coded, turns_of(game))) for game in replays(run)]
     as_coded = mean_interval(counts, games.size())
     twice, thrice = ((turns["in_a_row"] == count).sum() for count in (2, 3))
     return {
@@ -168,4 +169,6 @@ def claims() -> pd.DataFrame:
     The packing figures come from `full_experiment`; the others are computed now.
     """
     findings = _packing_findings() | {"control": _control_variables()} | _game_findings()
-    return claims_table("patchwork", findings)
+    table = claims_table("patchwork", findings)
+    table.attrs = {"games": GAMES, "seed": SEED}
+    return table

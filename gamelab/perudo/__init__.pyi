@@ -10,7 +10,6 @@ from .chips import played_chips as played_chips
 from .elo_experiments import elo_experiment as elo_experiment
 from .elo_experiments import games_needed as games_needed
 from .endgames import solve_endgame as solve_endgame
-from .equilibrium import Equilibrium as Equilibrium
 from .equilibrium import solve_bidding as solve_bidding
 from .experiments import call_accuracy as call_accuracy
 from .experiments import fit_chips as fit_chips
@@ -18,7 +17,6 @@ from .experiments import matchups as matchups
 from .experiments import simulated_places as simulated_places
 from .experiments import tells as tells
 from .game import Game as Game
-from .game import Round as Round
 from .game import View as View
 from .game import agent as agent
 from .plots import plot_advice as plot_advice

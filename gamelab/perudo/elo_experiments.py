@@ -13,10 +13,12 @@ from scipy import special
 from gamelab.core import checks
 from gamelab.core.agents import AgentLike
 from gamelab.core.intervals import LEVEL, Z
+from gamelab.core.plan import checked_agent
 from gamelab.core.progress import progress
 from gamelab.core.ratings import elo, ratings
 from gamelab.core.simulation import simulate
 
+from .game import Game
 from .rules import MAX_PLAYERS, Rules
 
 ARTICLE_GAMES = 22
@@ -26,7 +28,7 @@ MAX_REPEATS = 10_000
 
 def elo_experiment(
     agent: AgentLike = "idm",
-    rivals: Any = ("naive", "naive"),
+    opponents: Any = ("naive", "naive"),
     games: int = ARTICLE_GAMES,
     repeats: int = 300,
     seed: int | None = None,
@@ -41,12 +43,13 @@ def elo_experiment(
     >>> elo_experiment(repeats=10, seed=1).shape
     (220, 6)
     """
-    rivals = checks.items("rivals", rivals, 1, MAX_PLAYERS - 1)
+    given = checks.items("opponents", opponents, 1, MAX_PLAYERS - 1)
+    opponents = [checked_agent(Game.engine, "opponents", each) for each in given]
     games = checks.whole("games", games, 2, MAX_ELO_GAMES // 2)
     repeats = checks.whole("repeats", repeats, 2, min(MAX_REPEATS, MAX_ELO_GAMES // games))
-    run = simulate(Rules(), [agent, *rivals], games * repeats, seed, jobs)
+    run = simulate(Rules(), [agent, *opponents], games * repeats, seed, jobs)
     if not run.games["finished"].all():
-        raise ValueError("agent and rivals must finish their games, but some met the move limit")
+        raise ValueError("agent and opponents must finish every game, but some met the move limit")
     series, rows, histories = copy.copy(run), games * len(run.agents), []
     with progress(repeats, "repeats") as advance:
         for repeat in range(repeats):

@@ -14,8 +14,10 @@ from gamelab.core import checks
 from gamelab.core.agents import AgentLike, label_of, resolve
 from gamelab.core.compiled import Array
 from gamelab.core.intervals import Z, mean_interval, share_interval, wilson
+from gamelab.core.plan import checked_agent
 from gamelab.core.progress import progress
-from gamelab.core.run import Run
+from gamelab.core.replays import replays
+from gamelab.core.run import Run, checked_run
 from gamelab.core.simulation import simulate
 
 from .analysis import place_odds
@@ -29,12 +31,6 @@ MAX_REPLAYS = 10_000
 RANDOM_TABLES = 200
 
 
-def _checked_run(run: Any) -> Run:
-    checks.instance("run", run, Run)
-    checks.instance("the rules of run", run.rules, Rules, "Perudo's")
-    return run
-
-
 def matchups(
     pairs: Any, players: Any = (2, 4), games: int = 1000, seed: int | None = None, jobs: int = -1
 ) -> pd.DataFrame:
@@ -46,7 +42,7 @@ def matchups(
     pairs = [
         checks.items("each of pairs", pair, 2, 2) for pair in checks.items("pairs", pairs, 1, 50)
     ]
-    pairs = [[resolve(Game.engine, agent) for agent in pair] for pair in pairs]
+    pairs = [[checked_agent(Game.engine, "pairs", agent) for agent in pair] for pair in pairs]
     sizes = checks.wholes("players", players, 2, MAX_PLAYERS, fewest=1, most=MAX_PLAYERS - 1)
     games, seed, rows = checks.whole("games", games, 1, MAX_GAMES), checks.seed(seed), []
     with progress(len(sizes) * len(pairs), "matchups") as advance:
@@ -166,7 +162,7 @@ def call_accuracy(run: Run) -> pd.DataFrame:
 
     The interval from `low` to `high` allows for the calls of one game being alike.
     """
-    games, rows = _checked_run(run).games, []
+    games, rows = checked_run(run, Game.engine).games, []
     for agent, played in games.groupby("agent", observed=True):
         for call in ("dudo", "calza"):
             totals = played.groupby("game")[[f"right_{call}s", f"{call}s"]].sum()
@@ -195,14 +191,12 @@ def tells(run: Run, games: int = 300) -> pd.DataFrame:
     pacos included, from `low` to `high`; as many as a `blind` bidder would hold; and the share of
     `bluffs`, with none at all.
     """
-    games = min(checks.whole("games", games, 1, MAX_REPLAYS), len(_checked_run(run)))
+    games = min(checks.whole("games", games, 1, MAX_REPLAYS), len(checked_run(run, Game.engine)))
     seated = run.games[run.games["game"] < games].set_index(["game", "seat"])["agent"].to_dict()
     found = []
-    with progress(games, "games") as advance:
-        for number in range(games):
-            for seat, kind, dice, held in _new_faces(run.replay(number)):
-                found.append((seated[number, seat], kind, number, 1, held, dice / 3, held == 0))
-            advance(1)
+    for number, game in enumerate(replays(run, games)):
+        for seat, kind, dice, held in _new_faces(game):
+            found.append((seated[number, seat], kind, number, 1, held, dice / 3, held == 0))
     names = ["agent", "bid", "game", "bids", "held", "blind", "bluffs"]
     rows = []
     for (kind, agent), bids in pd.DataFrame(found, columns=names).groupby(["bid", "agent"]):

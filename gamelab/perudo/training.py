@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pandas as pd
 
-from gamelab.core.files import atomically
+from gamelab.core.files import write_csv
 
 from .chips import CHIPS_FILE
 from .experiments import fit_chips
@@ -22,8 +22,7 @@ def main() -> None:
         fit_chips(players, expert, GAMES[players], seed=players)
         for players in range(2, MAX_PLAYERS + 1)
     ]
-    with atomically(CHIPS_FILE) as draft:
-        pd.concat(fits).to_csv(draft, index=False, float_format="%.3f", lineterminator="\n")
+    write_csv(CHIPS_FILE, pd.concat(fits), digits=3)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import pandas as pd
 
 from gamelab.core.claims import UNDECIDED, Finding, claims_table, verdict
-from gamelab.core.intervals import LEVEL, Interval, student, wilson
+from gamelab.core.intervals import LEVEL, Interval, interval_in, student, wilson
 from gamelab.core.simulation import simulate
 
 from .analysis import bid_odds
@@ -47,9 +47,8 @@ def _calza() -> dict[str, Finding]:
 def _calls() -> dict[str, Finding]:
     # With the same opening, the two agents differ only in when they call.
     pairs = [(agent("idm", opening="safest"), "naive")]
-    duel, table = (
-        Interval(*row) for row in matchups(pairs, (2, 4), 20_000, SEED).to_numpy()[:, -3:]
-    )
+    played = matchups(pairs, (2, 4), 20_000, SEED)
+    duel, table = (interval_in(row, "win") for _, row in played.iterrows())
     better = duel.low > 1 / 2, table.low > 1 / 4
     dudos, calzas = wilson(*DUDOS), wilson(*CALZAS)
     return {

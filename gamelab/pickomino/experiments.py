@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 import math
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from gamelab.core import checks
-from gamelab.core.files import atomically, shipped
-from gamelab.core.intervals import mean_interval
+from gamelab.core.files import shipped, write_csv
+from gamelab.core.intervals import bounded, mean_interval
 from gamelab.core.simulation import simulate
 
 from .game import Game, agent
@@ -57,7 +58,7 @@ def _play(contest: Contest, games: int, seed: int, jobs: int) -> dict[str, Any]:
         "flip_returned": contest.flip_returned,
         "games": games,
         **summary[["win", "win_low", "win_high"]],
-        **dict(zip(["turns", "turns_low", "turns_high"], turns, strict=True)),
+        **bounded("turns", turns),
         "margin": own["score"].mean() - rivals.mean(),
         "steals": own["steals"].mean(),
         "p_bust": own["busts"].sum() / own["turns"].sum(),
@@ -76,6 +77,10 @@ def run_study(
     return table
 
 
+def _file(name: str) -> Path:
+    return shipped("data", "pickomino", f"{name}.csv")
+
+
 def _shipped_seed(name: str) -> int:
     return SEED + 100 * list(STUDIES).index(name)
 
@@ -91,7 +96,7 @@ def study(name: str) -> pd.DataFrame:
     [2, 4, 7]
     """
     name = checks.choice("name", name, STUDIES)
-    table = pd.read_csv(shipped("data", "pickomino", f"{name}.csv"), encoding="utf-8")
+    table = pd.read_csv(_file(name), encoding="utf-8")
     table.attrs = {"study": name, "games": int(table["games"][0]), "seed": _shipped_seed(name)}
     return table
 
@@ -121,12 +126,12 @@ def _sample_rolls() -> pd.DataFrame:
     return pd.DataFrame(rolls, columns=["player", "dice"])
 
 
-def _ship(name: str, table: pd.DataFrame) -> None:
-    with atomically(shipped("data", "pickomino", f"{name}.csv")) as draft:
-        table.to_csv(draft, index=False, float_format="%.5f", lineterminator="\n")
+def main() -> None:
+    """Play and write the studies and the sample of rolls that ship with gamelab."""
+    write_csv(_file("sample_rolls"), _sample_rolls(), digits=5)
+    for name in STUDIES:
+        write_csv(_file(name), run_study(name, GAMES, _shipped_seed(name)), digits=5)
 
 
 if __name__ == "__main__":
-    _ship("sample_rolls", _sample_rolls())
-    for each in STUDIES:
-        _ship(each, run_study(each, GAMES, _shipped_seed(each)))
+    main()

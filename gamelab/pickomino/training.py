@@ -148,7 +148,12 @@ def train(rounds: int = ROUNDS, turns: int = TURNS_A_ROUND, seed: int = SEED) ->
     return learner.weights
 
 
-if __name__ == "__main__":
+def main() -> None:
+    """Train and write the weights that ship with gamelab."""
     learned = train()
     with atomically(shipped("data", *WEIGHTS_FILE)) as draft, draft.open("wb") as file:
         np.save(file, learned)
+
+
+if __name__ == "__main__":
+    main()

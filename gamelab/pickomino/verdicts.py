@@ -5,7 +5,7 @@ from __future__ import annotations
 import pandas as pd
 
 from gamelab.core.claims import Finding, claims_table, verdict
-from gamelab.core.intervals import Interval
+from gamelab.core.intervals import Interval, interval_in
 
 from .analysis import advise, compare_styles
 from .experiments import study
@@ -55,7 +55,7 @@ def _game_findings() -> dict[str, Finding]:
     ladder = study("ladder").set_index(["agent", "opponent"])
 
     def wins(agent: str, opponent: str) -> Interval:
-        return Interval(*ladder.loc[(agent, opponent), ["win", "win_low", "win_high"]])
+        return interval_in(ladder.loc[agent, opponent], "win")
 
     def turn(style: str) -> str:
         return f"{styles['p_bust'][style]:.1%} and {styles['mean_points'][style]:.2f}"

@@ -114,7 +114,8 @@ def test_looking_ahead_averages_the_best_reply_to_every_roll():
 )
 def test_the_optimum_is_that_of_an_obvious_search(rules):
     fresh = (1,) + (0,) * (rules.size**2 - 1)
-    assert crisscross.optimal_score(rules) == pytest.approx(obvious_optimum(fresh, rules))
+    gaps = crisscross.optimality_gaps(["random"], rules, games=2, seed=1)
+    assert gaps.attrs["optimum"] == pytest.approx(obvious_optimum(fresh, rules))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamelab.core.files import shipped
-from gamelab.crisscross import Rules, parse_grid, read_grid, score_grid
+from gamelab.crisscross import Rules, read_grid, score_grid
+from gamelab.crisscross.grids import checked_grid
 
 GRID = [[1, 1, 2, 0, 0], [3, 4, 2, 0, 5], [0, 0, 0, 0, 0], [0, 6, 6, 0, 0], [0, 0, 0, 0, 0]]
 CSV = "1,1,2,,\n3,4,2,,5\n,,,,\n,6,6,,\n,,,,\n"
@@ -56,13 +57,13 @@ def test_utf_16_and_the_sample_are_read():
 
 
 def test_a_grid_is_typed_on_one_line_or_as_a_list_of_rows():
-    assert parse_grid(" / ".join(DOTS.split())).tolist() == GRID
-    assert parse_grid(str(GRID)).tolist() == GRID
+    assert checked_grid(" / ".join(DOTS.split()), Rules()).tolist() == GRID
+    assert checked_grid(str(GRID), Rules()).tolist() == GRID
     assert score_grid(DOTS.split()) == score_grid(pd.DataFrame(GRID)) == score_grid(GRID)
 
 
 def test_large_symbols_need_something_between_them():
-    assert parse_grid("12 3 / 20 .", Rules(size=2, faces=20)).tolist() == [[12, 3], [20, 0]]
+    assert checked_grid("12 3 / 20 .", Rules(size=2, faces=20)).tolist() == [[12, 3], [20, 0]]
 
 
 @pytest.mark.parametrize(
@@ -121,12 +122,12 @@ def test_an_array_that_is_no_grid_is_refused(grid, message):
 )
 def test_any_grid_survives_being_written(grid, between, blank, symbols):
     text = "\n".join(between.join((blank + symbols)[cell] for cell in row) for row in grid)
-    assert parse_grid(text).tolist() == grid
+    assert checked_grid(text, Rules()).tolist() == grid
 
 
 @given(st.text('012 7abZ.,;|/\t\n"[]-#²', max_size=40) | st.text(max_size=20), st.integers(2, 3))
 def test_any_text_gives_a_grid_or_a_message(text, size):
     with contextlib.suppress(ValueError):
-        grid = parse_grid(text, Rules(size=size))
+        grid = checked_grid(text, Rules(size=size))
         assert grid.shape == (size, size)
         assert set(grid.flat) <= set(range(7))

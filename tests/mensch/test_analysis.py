@@ -4,6 +4,7 @@ import collections
 
 import numpy as np
 import pandas as pd
+import pig
 import pytest
 from scipy import stats
 
@@ -161,9 +162,16 @@ def test_the_shipped_rules_of_thumb_win_as_recorded(name, rules):
     assert live["win"].tolist() == pytest.approx(kept["win"], abs=0.02)
 
 
+def test_a_run_of_another_game_is_refused_by_its_title():
+    run = gamelab.simulate(pig.Rules(), ["random"] * 2, 30, seed=1)
+    with pytest.raises(TypeError, match=r"run must be games of Mensch .*, not of Pig"):
+        mensch.differences(run)
+
+
 @pytest.mark.slow
-def test_the_verdicts():
-    verdicts = mensch.claims(games=40_000)["verdict"]
+def test_the_verdicts(monkeypatch):
+    monkeypatch.setattr("gamelab.mensch.verdicts.GAMES", 40_000)
+    verdicts = mensch.claims()["verdict"]
     assert verdicts[["eager", "winner"]].tolist() == ["does not hold"] * 2
     assert verdicts[["last_square", "little_choice"]].tolist() == ["partly holds"] * 2
     assert set(verdicts[["even", "havens", "two_tokens", "unsound", "random"]]) == {"holds"}
@@ -188,7 +196,6 @@ def test_the_verdicts():
         (lambda: mensch.house_rules({"boxed": "official"}), r"variants\['boxed'\]"),
         (lambda: mensch.search_rules(length=5), "length"),
         (lambda: mensch.rules_of_thumb("oficial"), "did you mean 'official'"),
-        (lambda: mensch.claims(games=True), "games"),
     ],
 )
 def test_a_wrong_argument_is_named(call, message):

@@ -90,6 +90,24 @@ def test_a_free_patch_with_income_is_worth_more_than_a_slow_small_one():
     assert patchwork.patch_values(52)["points_per_step"][21] == 12 + 1
 
 
+def test_a_study_records_the_rules_that_it_was_made_under():
+    rules = Rules(buttons=9)
+    tables = [
+        patchwork.plies(games=1, rules=rules),
+        patchwork.ladder(["random"], games=2, rules=rules),
+        patchwork.first_player_edge(games=2, rules=rules),
+        patchwork.patch_values(rules=rules),
+        patchwork.patch_worth(1, nodes=1, rules=rules),
+        patchwork.candidates([1], rules=rules),
+    ]
+    assert {table.attrs["rules"] for table in tables} == {"Rules(buttons=9)"}
+
+
+def test_a_wrong_opponent_is_named_as_such():
+    with pytest.raises(ValueError, match=r"^opponent: .*did you mean 'greedy'"):
+        patchwork.ladder(["random"], "gredy")
+
+
 @pytest.mark.slow
 def test_each_claim_gets_its_verdict_also_without_or_tools(monkeypatch):
     monkeypatch.setitem(sys.modules, "ortools.sat.python.cp_model", None)
