@@ -18,7 +18,7 @@ NEVER = [object(), float("nan"), 10**30, -(10**30), [float("nan")] * 2, [10**30]
 SELDOM = [None, True, -1, 0, 1.5, "", "?!", [], [-1, -1], {}, np.zeros((2, 2)), pd.DataFrame()]
 FREE_TEXT = {"path", "checkpoint", "title", "text"}
 # Results and moves are made by gamelab, which checks them wherever they are passed back in.
-RECORDS = {"Run", "Comparison", "View", "TrainedAgent", "Equilibrium"}
+RECORDS = {"Run", "Comparison", "View"}
 
 
 def public_functions():
