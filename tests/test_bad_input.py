@@ -55,7 +55,7 @@ def test_bounds_checks_are_on():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("module", "function"), public_functions())
+@pytest.mark.parametrize(("module", "function"), list(public_functions()))
 def test_a_bad_argument_meets_a_check_of_ours(module, function):
     faults = []
     everything = inspect.signature(function).parameters.items()

@@ -45,6 +45,12 @@ def python(wheel, tmp_path_factory):
     assert {path: path.stat().st_mtime for path in package.rglob("*")} == before
 
 
+@pytest.fixture(autouse=True)
+def borrowed_jupyter_files(monkeypatch):
+    monkeypatch.setenv("JUPYTER_PATH", str(Path(sys.prefix, "share", "jupyter")))
+    monkeypatch.setenv("JUPYTERLAB_DIR", str(Path(sys.prefix, "share", "jupyter", "lab")))
+
+
 def test_the_wheel_carries_every_notebook_data_file_and_script(wheel):
     carried = set(zipfile.ZipFile(wheel).namelist())
     shipped = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("data/**/*.*")]
@@ -71,11 +77,7 @@ def test_an_installed_copy_finds_its_data(python):
 
 
 @pytest.mark.browser
-def test_an_installed_lab_opens_with_its_notebooks_and_a_board(
-    python, browser, tmp_path, monkeypatch
-):
-    monkeypatch.setenv("JUPYTER_PATH", str(Path(sys.prefix, "share", "jupyter")))
-    monkeypatch.setenv("JUPYTERLAB_DIR", str(Path(sys.prefix, "share", "jupyter", "lab")))
+def test_an_installed_lab_opens_with_its_notebooks_and_a_board(python, browser, tmp_path):
     lab = Lab(browser, tmp_path, python)
     try:
         assert {path.stem for path in lab.folder.iterdir()} == set(notebooks.bundled())

@@ -43,6 +43,7 @@ VALID = {
         "grid": {"enough": [5]},
         "run": lambda: battle(pig),
         "source": lambda: battle(pig),
+        "Viewer.agents": None,
         "review.game": lambda: play_randomly(pig.Game(seed=1), 4),
         "figure": lambda: gamelab.plot_summary(battle(pig)),
         "path": "figure.csv",
