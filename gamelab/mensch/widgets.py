@@ -24,13 +24,21 @@ from .track import ARMS, COLOURS, MAX_TOKENS
 
 HINT_NODES = 5000
 ALL, NOTHING = "all", "(nothing)"
+SWITCH_LABELS = {
+    "start_on_board": "one token begins in play",
+    "must_enter": "a six must enter a token",
+    "clear_start": "the start must be cleared",
+    "three_tries": "three tries for a six",
+    "no_jumping": "no jumping at home",
+    "must_hit": "compulsory hits",
+}
 
 
 def _rule_controls() -> dict[str, Any]:
     return {
         "home": controls.menu("home rule", Rules().home, HOME_RULES),
         "tokens": controls.slider("tokens each", MAX_TOKENS, 1, MAX_TOKENS),
-    } | {name: controls.switch(name.replace("_", " ")) for name in SWITCHES}
+    } | {name: controls.switch(SWITCH_LABELS[name]) for name in SWITCHES}
 
 
 def explore_heatmap() -> Explorer:
@@ -40,6 +48,8 @@ def explore_heatmap() -> Explorer:
         ax: Any, players: int, home: str, measure: str, colour: str, games: int, seed: int,
         **seats: str,
     ) -> None:  # fmt: skip
+        if colour in COLOURS[players:]:
+            raise ValueError(f"{colour} has no tokens in a game of {players} players")
         agents = [seats[name] for name in COLOURS[:players]]
         table = occupancy(Rules(home), agents, games, seed, by_colour=True)
         plot_board(table, measure, None if colour == ALL else colour, ax=ax)
@@ -51,10 +61,16 @@ def explore_heatmap() -> Explorer:
         "players": controls.slider("players", ARMS, 2, ARMS),
         "home": controls.menu("home rule", Rules().home, HOME_RULES),
         "measure": controls.menu("measure", "risk", MEASURES),
-        "colour": controls.menu("whose tokens", ALL, [ALL, *COLOURS]),
+        "colour": controls.menu("whose tokens", COLOURS[0], [ALL, *COLOURS]),
         "games": controls.steps("games", 2000, [1, 10, 100, 500, 2000, 10_000, 30_000]),
         "seed": controls.seed(),
     }
+
+    def seat_players(change: Any) -> None:
+        for seat, colour in enumerate(COLOURS):
+            inputs[colour].disabled = seat >= change.new
+
+    inputs["players"].observe(seat_players, "value")
     return Explorer(draw, inputs, "mensch-heatmap", (6.6, 6.0))
 
 
@@ -106,7 +122,9 @@ class Table(BaseTable):
     `seats` holds "person" or an agent for each of 2 to 4 seats.
     """
 
-    keys_help = f"{KEYS} A token's number moves it."
+    keys_help = (
+        f"{KEYS} A token's number moves it. Each colour counts the squares from its own start."
+    )
 
     def __init__(
         self,

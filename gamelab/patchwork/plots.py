@@ -83,8 +83,8 @@ def plot_tradeoff(table: pd.DataFrame, measure: str = "area", ax: Any = None) ->
     ax.legend(loc="lower left")
     quickest = front.iloc[0]
     title = (
-        f"{_name(best)} reaches {best[measure]:.1f} in {best['milliseconds']:.2g} ms; "
-        f"the quickest reaches {quickest[measure]:.1f} in {quickest['milliseconds']:.2g} ms"
+        f"{_name(best)} reaches {best[measure]:.1f} in {best['milliseconds']:.2g}\u00a0ms; "
+        f"the quickest reaches {quickest[measure]:.1f} in {quickest['milliseconds']:.2g}\u00a0ms"
     )
     data = summary[[*KEYS, measure, "candidates", "milliseconds"]]
     axis = "processor time for one order (ms, log scale)"

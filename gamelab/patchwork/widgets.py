@@ -129,6 +129,7 @@ class Table(BaseTable):
         super().__init__(checked_rules(rules), seats, seed, dice, start)
         self._real_dice.description = "enter a real circle"
         self._entry.description, self._entry.placeholder = "circle", "the numbers, then Enter"
+        self._roll.description = "Shuffle for me"
 
     def reset(self) -> None:
         self._held = None

@@ -16,7 +16,7 @@ from .advice import advise
 from .analysis import call_map, die_values, weigh_calls
 from .endgames import solve_endgame
 from .game import Game, agent
-from .rules import CALLS, MAX_DICE, MAX_HAND, Rules
+from .rules import CALLS, MAX_DICE, MAX_HAND, Call, Rules
 
 USUAL_HAND = "1 4 4 2 6"
 
@@ -98,14 +98,16 @@ def explore_advice() -> Explorer:
         return advice if every else None
 
     spot = _spot("5 5 4 1", "seven 4s")
-    spot["bid"].placeholder += "; blank to open"
+    spot["bid"].placeholder = "9x4, 4 pacos; blank to open"
     inputs = spot | {
         "earlier": controls.text("earlier bids", "", "from the opening: 4x3, 5x4"),
         "read": controls.switch("read the bids"),
         "tables": controls.menu(
             "value tables", "icm", [("by ICM", "icm"), ("as played", "played")]
         ),
-        "calza": controls.menu("calza", "any", ["any", "off"]),
+        "calza": controls.menu(
+            "calza", "any", [("anyone may call it", "any"), ("not played", "off")]
+        ),
         "lower_face": controls.switch("the face may go down"),
         "every": controls.switch("list every move"),
     }
@@ -124,7 +126,7 @@ def explore_endgame() -> Explorer:
         plots.plot_equilibrium(solved, bids, ax)
         return (
             f"The opener wins {(1 + solved.value) / 2:.1%} of games. "
-            f"Exploitability: {solved.exploitability:.4f}."
+            f"The solver's error is at most {solved.exploitability / 2:.3%}."
         )
 
     inputs = {
@@ -165,6 +167,11 @@ class Table(BaseTable):
         for call in CALLS:
             if key == call[0]:
                 self._person_plays(call)
+
+    def headline(self) -> str:
+        if Call("pass") in self._moves():
+            return f"{self._who(self.game.to_move)} may call calza out of turn, or pass."
+        return super().headline()
 
     def adviser(self) -> Any:
         return agent("expert", mix=0, tables="played" if self.game.rules == Rules() else "icm")

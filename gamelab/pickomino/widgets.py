@@ -22,6 +22,7 @@ from .rules import face_name, spelled
 from .verdicts import ROLL
 
 SPAN = re.compile(r"([0-9]{1,2})(?:-([0-9]{1,2}))?")
+HEADINGS = {"face": "keep", "p_bust": "chance of a bust", "mean_points": "mean total if no bust"}
 
 
 def typed_tiles(name: str, text: str) -> list[int]:
@@ -67,7 +68,7 @@ def explore_roll() -> Explorer:
             plot_spread(keep_odds(roll, **position), ax)
         else:
             plot_advice(advice, ax)
-        named = advice.assign(face=advice["face"].map(face_name))
+        named = advice.assign(face=advice["face"].map(face_name)).rename(columns=HEADINGS)
         return "The roll shows no new face: a bust." if advice.empty else named
 
     views = [("the keeps", "keeps"), ("final totals", "totals"), ("each tile's chance", "tiles")]
@@ -102,7 +103,7 @@ def explore_dice() -> Explorer:
             raise ValueError(error) from None
         check = check_dice(seen, loaded / 100)
         plot_dice_check(check, ax)
-        return check
+        return check.rename(columns={"power": "chance to catch a cheat"})
 
     sample = ", ".join(spelled(roll).replace(" ", "") for roll in sample_rolls("expert"))
     inputs = {
@@ -111,4 +112,5 @@ def explore_dice() -> Explorer:
         "player": controls.text("only the player", placeholder="as named in the file"),
         "loaded": controls.slider("loaded: % worms", 20, 17, 50),
     }
+    inputs["rolls"].layout.width = "684px"
     return Explorer(draw, inputs, "pickomino-dice", (7.5, 3.6))

@@ -18,18 +18,21 @@ from gamelab.core import checks
 
 from . import controls
 from .export import FORMATS, export, unused_path
-from .text import table_html
+from .text import percentages, table_html
 from .theme import DPI, SIZE, detached_axes, sources, themed
 
 EXPORTS = Path("exports")
+FRAME = 8
+"""Pixels of white round the picture, which keep its labels off a dark page."""
 
 
 class Explorer(widgets.VBox):
     """A figure that follows its controls.
 
     `draw(ax, **values)` gets each control's value by its name. It may return a sentence or a table
-    to show under the figure. When it raises, the last good figure stays, the message shows beside
-    the controls, and `error` holds the exception. `name` begins the names of exported files.
+    to show under the figure, where a column named "chance…" is given in percent. When it raises,
+    the last good figure stays, the message shows beside the controls, and `error` holds the
+    exception. `name` begins the names of exported files.
     """
 
     figure: Figure
@@ -44,7 +47,11 @@ class Explorer(widgets.VBox):
         self.controls = dict(checks.instance("inputs", inputs, Mapping, "a dict of controls"))
         self._draw, self._name, self._size, self._held = draw, name, size, False
         self._message, self._below, self._link = controls.Message(), widgets.HTML(), widgets.HTML()
-        layout = widgets.Layout(width=f"{size[0] * DPI:.0f}px", max_width="100%")
+        layout = widgets.Layout(
+            width=f"{size[0] * DPI + 2 * FRAME:.0f}px",
+            max_width="100%",
+            border=f"{FRAME}px solid white",
+        )
         self._image = widgets.Image(format="png", layout=layout)
         self._format = widgets.Dropdown(
             options=[(kind.upper(), kind) for kind in FORMATS], layout=widgets.Layout(width="80px")
@@ -92,7 +99,7 @@ class Explorer(widgets.VBox):
         for source in sources(figure):
             source.parameters = values | source.parameters
         if isinstance(below, pd.DataFrame):
-            self._below.value = table_html(below)
+            self._below.value = table_html(below, percentages(below))
         else:
             self._below.value = html.escape(below) if isinstance(below, str) else ""
         self.figure, self._image.value, self._link.value = figure, picture.getvalue(), ""

@@ -22,13 +22,14 @@ from gamelab.core.view import board_of
 
 from . import controls, svg
 from .board import Board
-from .text import table_html
+from .text import percentages, table_html
 
 PERSON, EMPTY = "person", "(empty)"
 LOG_LINES, HINT_LINES = 6, 5
 PAUSE = 0.5
 """Seconds for which each position shows before an agent moves on it."""
 KEYS = "On the board: arrows choose, Enter plays, H gives a hint, U undoes."
+RESEATED = "Press New game to play with these seats."
 
 
 class BaseTable(widgets.VBox):
@@ -65,6 +66,7 @@ class BaseTable(widgets.VBox):
         ]
         for menu in self._menus:
             menu.layout.width, menu.style.description_width = "215px", "65px"
+            menu.observe(self._on_seat, "value")
         manual = checks.choice("dice", dice, ("random", "manual")) == "manual"
         self._real_dice = controls.switch("enter real dice", manual)
         self._real_dice.indent = False
@@ -95,7 +97,8 @@ class BaseTable(widgets.VBox):
         self._entry = controls.text("dice", placeholder="type the roll, then Enter")
         self._entry.style.description_width = "40px"
         self._entry.observe(lambda change: self.enter(change.new) if change.new else None, "value")
-        self._entering = controls.row([self._entry, controls.button("Roll for me", self.enter)])
+        self._roll = controls.button("Roll for me", self.enter)
+        self._entering = controls.row([self._entry, self._roll])
         self._real_dice.observe(lambda _: self._act(lambda: None), "value")
         self._next = controls.button("Next move", lambda: self._act(self._agent_moves))
         buttons = [
@@ -107,6 +110,10 @@ class BaseTable(widgets.VBox):
         ]
         top = [controls.row(self._menus), controls.row(buttons), controls.row(self.extras())]
         return [*top, self._status, self._board, self._entering, self._message, self._notes]
+
+    def _on_seat(self, _: object) -> None:
+        names = [menu.value for menu in self._menus if menu.value != EMPTY]
+        self._message.tell("" if names == self._names else RESEATED)
 
     def _deal(self, start: Any = None) -> None:
         names = [menu.value for menu in self._menus if menu.value != EMPTY]
@@ -189,8 +196,10 @@ class BaseTable(widgets.VBox):
 
     def _need_a_person(self) -> list[Move]:
         self.game._need_a_move()
-        if not self._moves():
+        if self.game.to_move not in self._people:
             raise ValueError("no person is to move")
+        if not self._moves():
+            raise ValueError('press "show my dice" first, once nobody else is looking')
         return self._moves()
 
     def _person_plays(self, move: Move | str) -> None:
@@ -278,7 +287,8 @@ class BaseTable(widgets.VBox):
         parts = [self.notes()]
         if self._hint is not None:
             best = self._hint.head(HINT_LINES).dropna(axis=1, how="all")
-            parts.insert(0, table_html(best.rename(columns={"value": self._hint.attrs["unit"]})))
+            best = best.rename(columns={"value": self._hint.attrs["unit"]})
+            parts.insert(0, table_html(best, percentages(best)))
         told = [self.describe(step) for step in self.game.history[-4 * LOG_LINES :]]
         log = " · ".join(html.escape(line) for line in [t for t in told if t][-LOG_LINES:])
         parts.append(f'<div style="opacity:0.75">{log}<br><small>{self.keys_help}</small></div>')

@@ -25,6 +25,11 @@ def show(table: pd.DataFrame, formats: Mapping[str, str] | None = None) -> None:
     display(HTML(table_html(table, formats)))
 
 
+def percentages(table: pd.DataFrame) -> dict[str, str]:
+    """Formats that show as percentages the columns whose names begin with "chance"."""
+    return {name: ".1%" for name in map(str, table.columns) if name.startswith("chance")}
+
+
 def _cell(value: Any, style: str | None) -> str:
     if value is None or value is pd.NA or (isinstance(value, float) and value != value):
         return ""
@@ -62,6 +67,6 @@ def table_html(table: pd.DataFrame, formats: Mapping[str, str] | None = None) ->
     )
     more = f"<p>and {len(table) - MAX_ROWS:,} more rows</p>" if len(table) > MAX_ROWS else ""
     return (
-        '<table style="margin:0;table-layout:auto;border-collapse:collapse">'
+        '<table style="margin:0;line-height:1.4;table-layout:auto;border-collapse:collapse">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{more}"
     )

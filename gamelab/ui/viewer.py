@@ -20,6 +20,8 @@ from gamelab.core.view import board_of
 from . import controls
 from .board import Board
 
+EVERYONE = "everyone"  # not None, which a menu shows as blank
+
 
 class Viewer(widgets.VBox):
     """Game number `game` of a run, or one `Game`, with a slider over its rolls and moves.
@@ -47,15 +49,18 @@ class Viewer(widgets.VBox):
         names = source.agents if isinstance(source, Run) else self._names
         if player is not None:
             player = checks.whole("player", player, 0, len(names) - 1)
-        whose = [("everyone", None), *zip(distinct(names), range(len(names)), strict=True)]
+        whose = [(EVERYONE, EVERYONE), *zip(distinct(names), range(len(names)), strict=True)]
         self.controls = {
             "game": controls.number("game", game, 0, last),
             "step": controls.slider("step", 0, 0, len(self.game.history)),
             "mark": controls.switch(
                 f"mark where {self._adviser} differs", checks.flag("mark", mark)
             ),
-            "player": controls.menu("in the moves of", player, whose),
+            "player": controls.menu(
+                "in the moves of", EVERYONE if player is None else player, whose
+            ),
         }
+        self.controls["game"].layout.width, self.controls["step"].layout.width = "210px", "560px"
         self.controls["mark"].layout.width = "auto"
         self.controls["mark"].indent, self.controls["step"].continuous_update = False, True
         self._message, self._caption, self._board = controls.Message(), widgets.HTML(), Board()
@@ -115,7 +120,7 @@ class Viewer(widgets.VBox):
             table = review(self.game, self._adviser)
             self._marked = table[table["differs"]].set_index("step")
         chosen = self.controls["player"].value
-        seats = [seat for seat, player in enumerate(self._players) if chosen in (None, player)]
+        seats = [seat for seat, player in enumerate(self._players) if chosen in (EVERYONE, player)]
         return self._marked[self._marked["seat"].isin(seats)]
 
     def _show(self) -> None:
@@ -150,9 +155,9 @@ class Viewer(widgets.VBox):
         if index is None:
             return f"{adviser} would have played {len(table)} of these moves differently."
         row = table.loc[index]
-        cost = (
-            "" if pd.isna(row["cost"]) else f", better by {row['cost']:.3g} ({table.attrs['unit']})"
-        )
+        unit = table.attrs["unit"]
+        size = f"{100 * row['cost']:.3g}%" if unit.startswith("chance") else f"{row['cost']:.3g}"
+        cost = "" if pd.isna(row["cost"]) else f", better by {size} ({unit})"
         said = html.escape(f"{row['advice']}{cost}")
         return f'<span style="color:var(--jp-warn-color1)">▲</span> {adviser} prefers: {said}'
 

@@ -74,7 +74,8 @@ def test_every_control_of_the_heatmap():
     explorer.set(games=10)
     drive(explorer)
     explorer.set(players=2, colour="green")
-    assert "colour must be one of 'blue', 'yellow'" in str(explorer.error)
+    assert "green has no tokens in a game of 2 players" in str(explorer.error)
+    assert [explorer.controls[name].disabled for name in ("yellow", "red")] == [False, True]
 
 
 @pytest.mark.slow

@@ -65,6 +65,17 @@ def test_a_move_can_be_typed_or_keyed():
     assert table.game.view().past_rounds[0].caller == 0
 
 
+def test_people_who_share_a_screen_are_told_what_to_do():
+    game = Game.from_position([5, 5, 5], ["12345"] * 3, opener=0, seed=1)
+    table = perudo.Table(seats=["person"] * 3, start=game)
+    table.hint()
+    assert "show my dice" in str(table.error)
+    table.click("look")
+    table.click("1x2")
+    table.click("look")
+    assert table.headline() == "Seat 2 (person) may call calza out of turn, or pass."
+
+
 @pytest.mark.browser
 @pytest.mark.xdist_group("browser")
 def test_a_round_is_played_in_the_browser(lab):

@@ -35,8 +35,16 @@ def test_a_table_of_agents_moves_when_asked():
 def test_a_new_game_takes_the_seats_in_the_menus():
     table = mensch.Table(seats=["person", "random"], seed=1)
     table._menus[3].value = "person"
+    assert "Press New game" in table._message.value
     table.new_game()
+    assert not table._message.value
     assert (table.game.players, table.game.seed, table._people) == (3, 2, [0, 2])
+
+
+def test_a_hint_gives_chances_as_percentages():
+    table = mensch.Table(seats=["person", "random"], seed=1)
+    table.hint()
+    assert f">{table._hint['value'][0]:.1%}<" in table._notes.value
 
 
 def test_a_faulty_agent_is_reported_and_its_name_stays_text():
@@ -66,6 +74,7 @@ def test_a_click_on_an_outdated_drawing_is_dropped():
 def test_the_viewer_steps_through_any_game_and_marks_differences(name):
     game = play_randomly(package(name).Game(players=2, seed=1), 10**9 if name == "perudo" else 14)
     viewer = gamelab.Viewer(game)
+    assert viewer.controls["player"].label == "everyone"
     opening = viewer._board.svg
     viewer.next_difference()
     step = viewer.controls["step"].value
