@@ -35,3 +35,4 @@ def progress(total: int, what: str, show: bool = True) -> Iterator[Callable[[int
 
             bar = tqdm(total=total, desc=what, unit="", delay=PATIENCE, leave=False, disable=None)
             yield stack.enter_context(bar).update
+            bar.n = total  # work may end early, and a notebook would keep a short bar, in red

@@ -128,7 +128,10 @@ def literal(text: object) -> str:
 def set_title(ax: Axes, title: str) -> None:
     """Put a title on axes, wrapped to the share of the figure that they have."""
     spec = ax.get_subplotspec()
-    share = len(spec.colspan) / spec.get_gridspec().ncols if spec else ax.get_position().width
+    share = ax.get_position().width
+    if spec:
+        widths = np.asarray(spec.get_gridspec().get_width_ratios(), float)
+        share = widths[spec.colspan].sum() / widths.sum()
     inches = ax.get_figure(root=True).get_figwidth() * share  # type: ignore[union-attr]
     most = max(20, int(inches * TITLE_LETTERS_PER_INCH))
     lines = len(textwrap.wrap(title, most))
