@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .compiled import Array, Record, kernel, new_record
+from .compiled import Array, Record, inlined, kernel, new_record
 from .state import SHUFFLE
 
 STREAM = np.dtype([("counter", np.uint64)], align=True)
@@ -74,9 +74,9 @@ def permute(key: Any, lowest: int, out: Array) -> None:
         out[j] = lowest + i
 
 
-@kernel
+@inlined
 def draw_dice(dice_key: Any, header: Record, dice: Array) -> None:
-    """Fill `dice` with the roll that a state is waiting for."""
+    """Fill `dice` with the roll that any game's state, or its header, is waiting for."""
     key = subkey(
         dice_key, (header.roll_turn << 32) + (header.roll_number << 8) + header.roll_seat + 1
     )

@@ -12,7 +12,7 @@ import numpy as np
 from numba import carray
 
 from .chance import AGENT, DICE, SEATING, STREAM, below, draw_dice, game_key, permute, starter
-from .compiled import Array, Record, inlined, kernel
+from .compiled import Array, Record, kernel
 from .pointers import ask, call, pointer
 from .state import CHANCE, HEADER, MAX_DICE, MAX_PLAYERS, OVER
 
@@ -39,9 +39,6 @@ MATCH = np.dtype(
     ],
     align=True,
 )
-
-draw_in_place = inlined(draw_dice.py_func)  # type: ignore[attr-defined]
-"""`draw_dice` without the call and, for a single die, the loop: both cost more than the die."""
 
 
 @kernel
@@ -127,9 +124,9 @@ def advance(match: Record, chosen: int) -> int:
     while header.to_move != OVER and match.steps < match.limit:
         if header.to_move == CHANCE:
             dice = match.dice[: header.roll_count]
-            if header.roll_count == 1:
+            if header.roll_count == 1:  # compiled without a loop, which costs more than the die
                 dice = match.dice[:1]
-                draw_in_place(match.dice_key, header, dice)
+                draw_dice(match.dice_key, header, dice)
             else:
                 draw_dice(match.dice_key, header, dice)
             call(match.roll, (rules, state, dice))

@@ -62,7 +62,7 @@ def explore_heatmap() -> Explorer:
         "home": controls.menu("home rule", Rules().home, HOME_RULES),
         "measure": controls.menu("measure", "risk", MEASURES),
         "colour": controls.menu("whose tokens", COLOURS[0], [ALL, *COLOURS]),
-        "games": controls.steps("games", 2000, [1, 10, 100, 500, 2000, 10_000, 30_000]),
+        "games": controls.steps("games", 1000, [1, 10, 100, 1000, 3000, 10_000, 30_000]),
         "seed": controls.seed(),
     }
 

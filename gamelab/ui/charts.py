@@ -77,6 +77,8 @@ def heatmap(
         "yticklabels": [literal(label) for label in table.index],
     }
     seaborn.heatmap(table, fmt="", ax=ax, **usual | options)
+    for figure in ax.texts:
+        figure.set_in_layout(False)  # they lie inside the axes, and measuring them is slow
     ax.tick_params(length=0)
     ax.tick_params(axis="y", rotation=0)
 
