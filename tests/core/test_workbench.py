@@ -5,6 +5,7 @@ from pandas.testing import assert_frame_equal
 
 import gamelab
 from gamelab.core.tournaments import schedule
+from tests.support.games import any_move, every_bundled_game, package, play_randomly
 
 RULES = pig.Rules()
 FIELD = ["expert", pig.agent("expert", enough=8), "random", "random"]
@@ -151,3 +152,24 @@ def test_the_search_agent_takes_a_sure_win_with_a_built_in_as_its_policy():
     game.roll(4)
     search = gamelab.Search(80, pig.agent("expert"))
     assert str(search(game.view(), game.legal_moves(), np.random.default_rng(1))) == "hold"
+
+
+SWEPT = {"crisscross": "faces", "mensch": "tokens", "patchwork": "buttons", "perudo": "dice"}
+
+
+@every_bundled_game
+def test_the_workbench_serves_every_game(name):
+    rules = package(name).Rules()
+    contest = gamelab.tournament(rules, [any_move, "random", "random"], 12, 1, jobs=1, players=2)
+    assert gamelab.ratings(gamelab.load(contest.save("run")), 100)["games"].tolist() == [8, 8, 8]
+    assert len(gamelab.compare(rules, any_move, "random", 4, seed=1, jobs=1).pairs) == 4
+    grid = {SWEPT[name]: [3, 4]} if name in SWEPT else {"flip_returned": [False, True]}
+    assert gamelab.sweep(rules, ["random"] * 2, grid, 4, seed=1)["games"].tolist() == [4] * 4
+
+
+@every_bundled_game
+def test_the_search_agent_plays_every_game(name):
+    game = play_randomly(package(name).Game(players=2, seed=1), 5)
+    before, moves = game.history, game.legal_moves()
+    assert gamelab.Search(8)(game.view(), moves, np.random.default_rng(1)) in moves
+    assert game.history == before
