@@ -63,7 +63,7 @@ def by_player(run: Run, column: str) -> Array:
 
 
 def _about(run: Run) -> dict[str, Any]:
-    return {"rules": repr(run.rules), "agents": run.agents, "games": len(run), "seed": run.seed}
+    return run._settings() | {"agents": run.agents}
 
 
 def contrasts(wins: Array, weights: Sequence[Any]) -> pd.DataFrame:

@@ -169,7 +169,7 @@ def call_accuracy(run: Run) -> pd.DataFrame:
             right, made = totals[totals[f"{call}s"] > 0].to_numpy().T
             rows.append((agent, call, made.sum(), *share_interval(right, made)))
     table = pd.DataFrame(rows, columns=["agent", "call", "calls", "right", "low", "high"])
-    table.attrs = {"rules": repr(run.rules), "games": len(run), "seed": run.seed}
+    table.attrs = run._settings()
     return table
 
 
@@ -205,5 +205,5 @@ def tells(run: Run, games: int = 300) -> pd.DataFrame:
         rows.append((agent, kind, len(bids), *mean, *bids[["blind", "bluffs"]].mean()))
     columns = ["agent", "bid", "bids", "held", "low", "high", "blind", "bluffs"]
     table = pd.DataFrame(rows, columns=columns)
-    table.attrs = {"rules": repr(run.rules), "games": games, "seed": run.seed}
+    table.attrs = run._settings() | {"games": games}
     return table
