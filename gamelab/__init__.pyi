@@ -8,6 +8,7 @@ from .core import AgentError as AgentError
 from .core import Comparison as Comparison
 from .core import Dice as Dice
 from .core import Game as Game
+from .core import Interval as Interval
 from .core import Rulebook as Rulebook
 from .core import RulebookError as RulebookError
 from .core import Run as Run
@@ -18,11 +19,14 @@ from .core import analyse as analyse
 from .core import check_game as check_game
 from .core import compare as compare
 from .core import compare_rules as compare_rules
+from .core import differences as differences
 from .core import elo as elo
 from .core import environment as environment
 from .core import head_to_head as head_to_head
 from .core import load as load
+from .core import luck_shares as luck_shares
 from .core import matchups as matchups
+from .core import means as means
 from .core import ratings as ratings
 from .core import read_game as read_game
 from .core import recover as recover
@@ -34,23 +38,28 @@ from .core import solve as solve
 from .core import starting_edge as starting_edge
 from .core import sweep as sweep
 from .core import tournament as tournament
+from .core import verdict as verdict
+from .ui import Table as Table
 from .ui import Viewer as Viewer
+from .ui import caption as caption
+from .ui import controls as controls
+from .ui import cross_check as cross_check
 from .ui import explore as explore
 from .ui import export as export
 from .ui import plot_analysis as plot_analysis
 from .ui import plot_comparison as plot_comparison
 from .ui import plot_head_to_head as plot_head_to_head
+from .ui import plot_intervals as plot_intervals
+from .ui import plot_luck_shares as plot_luck_shares
 from .ui import plot_matchups as plot_matchups
+from .ui import plot_policy as plot_policy
 from .ui import plot_ratings as plot_ratings
 from .ui import plot_rules as plot_rules
 from .ui import plot_starting_edge as plot_starting_edge
 from .ui import plot_summary as plot_summary
 from .ui import plot_sweep as plot_sweep
 from .ui import say as say
+from .ui import set_theme as set_theme
 from .ui import show as show
 
 __version__: str
-from .core import luck_shares as luck_shares
-from .ui import Table as Table
-from .ui import plot_luck_shares as plot_luck_shares
-from .ui import plot_policy as plot_policy

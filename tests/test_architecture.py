@@ -27,13 +27,13 @@ def test_a_part_keeps_to_the_layout(part):
     [
         ("mensch/rules/compiled.py", "from ..agents import strategies", "higher room"),
         ("mensch/agents/strategies.py", "from ..game import Game", "in a circle"),
-        ("mensch/analysis/claims.py", "from gamelab.core.runs.run import Run", "past the door"),
-        ("mensch/analysis/claims.py", "from gamelab.core import runs", "past the door"),
-        ("mensch/analysis/claims.py", "from gamelab import perudo", "another part"),
-        ("mensch/analysis/claims.py", "import matplotlib.pyplot", "draws"),
-        ("mensch/analysis/claims.py", "from gamelab.ui import theme", "draws"),
-        ("mensch/analysis/claims.py", "run._spec", "private"),
-        ("mensch/widgets/explorers.py", "class T(GameTable): x = lambda self: self._y", "private"),
+        ("mensch/analysis/advice.py", "from gamelab.core.runs.run import Run", "past the door"),
+        ("mensch/analysis/advice.py", "from gamelab.core import runs", "past the door"),
+        ("mensch/analysis/advice.py", "from gamelab import perudo", "another part"),
+        ("mensch/analysis/advice.py", "import matplotlib.pyplot", "draws"),
+        ("mensch/analysis/advice.py", "from gamelab.ui import theme", "draws"),
+        ("mensch/analysis/advice.py", "run._spec", "private"),
+        ("mensch/widgets/table.py", "class T(GameTable): x = lambda self: self._y", "private"),
         ("mensch/agents/network.py", "import numba", "numba"),
         ("core/stats/summary.py", "from numba.core import event", "numba"),
         ("core/stats/summary.py", "from gamelab.ui import theme", "another part"),
@@ -63,6 +63,10 @@ def test_the_cache_watches_every_kernel_that_games_can_call():
 @every_bundled_game
 def test_every_game_offers_the_same_names_and_documents_its_own(name):
     module = package(name)
-    assert {"AGENTS", "Game", "Rules", "Table", "View", "agent", "claims"} <= set(module.__all__)
+    assert {"AGENTS", "Game", "Rules", "Table", "View", "agent"} <= set(module.__all__)
     for public in module.__all__:
         assert LAYOUT.docstring(f"gamelab.{name}", public) or public == "agent", public
+
+
+def test_the_package_has_at_most_two_hundred_public_names():
+    assert sum(len(module.__all__) for module in [gamelab, *map(package, bundled_games())]) <= 200

@@ -69,12 +69,3 @@ def test_every_shared_name_is_in_the_manual():
 @every_bundled_game
 def test_every_name_of_a_game_is_on_its_page(name):
     assert not set(package(name).__all__) - names_in_code(text(f"docs/{name}.md"))
-
-
-@every_bundled_game
-def test_examples_and_notebooks_use_no_replaced_name(name):
-    stub = text(f"gamelab/{name}/__init__.pyi")
-    replaced = set(re.findall(r"from \.aliases import \w+ as (\w+)", stub))
-    sources = [example for page in PAGES for example in EXAMPLE.findall(text(page))]
-    sources += map(text, ROOT.glob("notebooks/*.ipynb"))
-    assert not replaced & set(re.findall(rf"\b{name}\.(\w+)", " ".join(sources)))

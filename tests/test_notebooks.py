@@ -1,5 +1,6 @@
 """Every notebook runs cleanly, and what is committed is what it shows."""
 
+import ast
 import difflib
 import re
 from pathlib import Path
@@ -8,8 +9,11 @@ import nbformat
 import pandas as pd
 import pytest
 
+from gamelab.core import bundled_games
+from gamelab.ui.figures.text import DISAGREE
 from gamelab.ui.pages import notebook_pages, notebooks
 
+PACKAGES = ["gamelab", *bundled_games(), "sns", "plt", "stats"]
 every_notebook = pytest.mark.parametrize("path", notebooks.bundled().values(), ids=lambda p: p.stem)
 
 
@@ -31,6 +35,7 @@ def check_clean(notebook):
         assert output.output_type != "error"
         assert output.get("name") != "stderr", output.text
     assert not [text for text in shown(notebook, "text/plain") if "array(" in text]
+    assert not [text for text in shown(notebook, "text/markdown") if DISAGREE in text]
 
 
 @every_notebook
@@ -43,7 +48,40 @@ def test_a_committed_notebook_reads_without_a_kernel(path):
     assert not shown(notebook, notebooks.WIDGET)
     for cell in notebook.cells:
         for link in re.findall(r"\]\((?!https?:)([^)#]+)", cell.source):
-            assert (path.parent / link).exists(), link
+            assert link in {other.name for other in path.parent.iterdir()}, "the lab ends here"
+
+
+def code_cells(path, hidden):
+    cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+    return [c.source for c in cells if c.metadata.get("jupyter", {}).get("source_hidden") == hidden]
+
+
+def names(source, context):
+    nodes = ast.walk(ast.parse(source))
+    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+
+@every_notebook
+def test_no_cell_is_longer_than_thirty_lines_but_a_rulebook(path):
+    for cell in code_cells(path, True) + code_cells(path, None):
+        assert len(cell.splitlines()) <= 30 or re.search(r"class \w+\(.*Rulebook\)", cell), cell
+
+
+@every_notebook
+def test_a_hidden_cell_only_words_what_a_visible_one_computed(path):
+    visible = "\n".join(code_cells(path, None))
+    for cell in code_cells(path, True):
+        statements = {type(statement) for statement in ast.parse(cell).body}
+        assert statements <= {ast.Assign, ast.Expr}, cell
+        called = set(re.findall(rf"\b(?:{'|'.join(PACKAGES)})\.\w+(?=\()", cell))
+        assert called
+        assert called <= {"gamelab.say", "gamelab.show"}, cell
+        defined = re.findall(r"^def (\w+)", visible, re.MULTILINE)
+        assert not [name for name in defined if re.search(rf"\b{name}\(", cell)], cell
+        only_hidden = names(cell, ast.Store) - names(visible, ast.Store)
+        assigned = {name for name in only_hidden if re.search(rf"^{name}\b", cell, re.MULTILINE)}
+        arguments = {n.arg for n in ast.walk(ast.parse(visible)) if isinstance(n, ast.arg)}
+        assert not assigned & names(visible, ast.Load) - arguments, cell
 
 
 @pytest.mark.slow

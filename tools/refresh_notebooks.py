@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import ast
 import base64
 import io
 import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from PIL import Image
@@ -27,25 +25,15 @@ def shrink(encoded: str) -> str:
     return base64.b64encode(smaller.getvalue()).decode()
 
 
-def is_prose(cell: Any) -> bool:
-    """Whether a cell is mostly the text of `gamelab.say`, which a reader need not see twice."""
-    kinds = {"text/markdown" in output.get("data", {}) for output in cell.get("outputs", [])}
-    if kinds != {True}:
-        return False
-    calls = [n for n in ast.parse(cell.source).body if ast.unparse(n).startswith("gamelab.say(")]
-    said = sum((call.end_lineno or 0) - call.lineno + 1 for call in calls)
-    return said >= 0.4 * len(cell.source.splitlines())
-
-
 def refresh(path: Path) -> None:
     """Replace a notebook's outputs, and drop what differs from machine to machine."""
     with tempfile.TemporaryDirectory() as scratch:
         notebook = notebooks.execute(path, Path(scratch))
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     for number, cell in enumerate(notebook.cells):
-        cell.id, cell.metadata = f"cell-{number}", {}
-        if is_prose(cell):
-            cell.metadata = {"jupyter": {"source_hidden": True}}
+        hidden = cell.metadata.get("jupyter", {}).get("source_hidden")
+        cell.id = f"cell-{number}"
+        cell.metadata = {"jupyter": {"source_hidden": True}} if hidden else {}
         for output in cell.get("outputs", []):
             if "image/png" in output.get("data", {}):
                 output.data["image/png"] = shrink(output.data["image/png"])

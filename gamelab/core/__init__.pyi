@@ -145,6 +145,7 @@ from .stats.comparison import POWER as POWER
 from .stats.comparison import Comparison as Comparison
 from .stats.comparison import compare as compare
 from .stats.comparison import difference_interval as difference_interval
+from .stats.differences import differences as differences
 from .stats.intervals import LEVEL as LEVEL
 from .stats.intervals import Interval as Interval
 from .stats.intervals import Z as Z
@@ -163,6 +164,7 @@ from .stats.ratings import elo as elo
 from .stats.ratings import head_to_head as head_to_head
 from .stats.ratings import ratings as ratings
 from .stats.rule_sets import compare_rules as compare_rules
+from .stats.summary import means as means
 from .storage.club_results import sample_results as sample_results
 from .storage.csv_files import HeadedTable as HeadedTable
 from .storage.csv_files import Row as Row

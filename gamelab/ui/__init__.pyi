@@ -24,13 +24,17 @@ from .figures.post_mortem import plot_luck_shares as plot_luck_shares
 from .figures.rulebook_board import with_buttons as with_buttons
 from .figures.run_plots import plot_comparison as plot_comparison
 from .figures.run_plots import plot_head_to_head as plot_head_to_head
+from .figures.run_plots import plot_intervals as plot_intervals
 from .figures.run_plots import plot_ratings as plot_ratings
 from .figures.run_plots import plot_summary as plot_summary
 from .figures.sweep_plot import plot_sweep as plot_sweep
+from .figures.text import cross_check as cross_check
 from .figures.text import escaped as escaped
 from .figures.text import say as say
 from .figures.text import show as show
 from .figures.text import table_html as table_html
+from .figures.theme import caption as caption
+from .figures.theme import set_theme as set_theme
 from .pages.exporting import export as export
 from .widgets import controls as controls
 from .widgets.any_table import Table as Table

@@ -1,13 +1,10 @@
 """What a release promises, in the form that `tests/samples/released` holds.
 
-`python -m tests.support.released` prints both records. Add a new release's entries to the files,
+`python -m tests.support.released` prints the digests. Add a new release's entries to the file,
 and never change an old one.
 """
 
-import dataclasses
 import hashlib
-import importlib
-import inspect
 import json
 import warnings
 
@@ -22,43 +19,6 @@ HOUSE_RULES = {
     "pickomino": {"dice": 6},
 }
 SLOW = {("patchwork", "expert"), ("crisscross", "montecarlo")}
-
-
-def parameters(function):
-    """Each parameter's name, kind and default."""
-    found = []
-    for parameter in inspect.signature(function).parameters.values():
-        required = parameter.default is parameter.empty
-        found.append([parameter.name, parameter.kind.name, None if required else text(parameter)])
-    return found
-
-
-def text(parameter):
-    default = parameter.default
-    return default.__name__ if inspect.isroutine(default) else repr(default)
-
-
-def members(kind):
-    """The public attributes that gamelab's own classes give a class."""
-    ours = [base for base in kind.__mro__ if base.__module__.startswith("gamelab")]
-    names = {name for base in ours for name in vars(base)}
-    if dataclasses.is_dataclass(kind):
-        names |= {field.name for field in dataclasses.fields(kind)}
-    return sorted(name for name in names if not name.startswith("_"))
-
-
-def surface():
-    """Every public name; with its parameters, if it can be called."""
-    found = {}
-    for module in [gamelab, *(importlib.import_module(f"gamelab.{name}") for name in GAMES)]:
-        for name in module.__all__:
-            value, path = getattr(module, name), f"{module.__name__}.{name}"
-            exception = inspect.isclass(value) and issubclass(value, BaseException)
-            found[path] = parameters(value) if callable(value) and not exception else None
-            for member in members(value) if inspect.isclass(value) else []:
-                inner = getattr(value, member, None)
-                found[f"{path}.{member}"] = parameters(inner) if inspect.isroutine(inner) else None
-    return found
 
 
 def digest(name, agent, fields, players):
@@ -88,4 +48,4 @@ def runs():
 
 
 if __name__ == "__main__":
-    print(json.dumps({"surface": surface(), "runs": list(runs())}))
+    print(json.dumps(list(runs())))

@@ -195,6 +195,15 @@ class BaseGame:
             return self._view(max(self._raw_to_move(), SPECTATOR))
         return self._view(checks.whole("seat", seat, 0, self.players - 1))
 
+    def _view_before(self, step: int) -> Any:
+        """What the seat that took a step of the history saw just before it."""
+        now, seat = self._snapshot(), self._steps[step].seat
+        self._restore(self._before[step])
+        try:
+            return self._view(SPECTATOR if seat is None else seat)
+        finally:
+            self._restore(now)
+
     def legal_moves(self) -> list[Move]:
         """The moves of the seat to move; none before a roll or once the game is over."""
         return list(self._options()[1])

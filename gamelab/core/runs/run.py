@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ import pandas as pd
 
 from .. import checks
 from ..model.engine import Engine
+from ..model.move_table import MoveTable
 from ..native.compiled import Array
 from ..stats.summary import summarise
 from ..storage.files import check_ending, checked_path, own_version
@@ -21,8 +22,13 @@ from ..storage.saved_games import contents_of
 from ..storage.saved_rulebooks import require_code
 from ..storage.saved_runs import read_run, write_run
 from .choose_runner import runner_for
+from .progress import progress
 from .runner import Chunk, Failure, column_types, rebuild
 from .spec import RunSpec, named_agents
+
+STEP_COLUMNS = ["game", "step", "seat", "player", "move", "dice"]
+MAX_LISTED = 20_000
+"""The most games in `Run.moves`, which holds every step of them in memory."""
 
 
 class Run:
@@ -108,6 +114,44 @@ class Run:
                 raise ValueError(f"it ends with {restored.scores}, not {scores}")
         return restored
 
+    def moves(
+        self,
+        columns: Callable[[Any], Mapping[str, Any] | None] | None = None,
+        games: int | None = None,
+        agents: Any = None,
+    ) -> pd.DataFrame:
+        """A row per roll and move: `game`, `step`, `seat`, `player`, and the `move` or the `dice`.
+
+        `columns(view)` gives a dict of further columns, or None, from that seat's view before it.
+        A roll for the whole table has no seat and no player, and its view is a spectator's. `games`
+        takes only the first so many, and `agents` is as for `replay`.
+
+        >>> from gamelab import mensch, simulate
+        >>> run = simulate(mensch.Rules(), ["random"] * 2, games=3, seed=1)
+        >>> list(run.moves(lambda view: {"die": view.die}))
+        ['game', 'step', 'seat', 'player', 'move', 'dice', 'die']
+        """
+        if columns is not None and not callable(columns):
+            raise TypeError(f"columns must be a function of a view, not {checks.brief(columns)}")
+        most = min(len(self), MAX_LISTED)
+        games = checks.whole("games", len(self) if games is None else games, 0, most)
+        skipped = len(self._spec.start.history) if self._spec.start else 0
+        seats = self.games.head(games * self._spec.players)
+        rows = []
+        with progress(games, "games") as advance:
+            for number, seated in seats.groupby("game"):
+                player = dict(zip(seated["seat"], seated["player"], strict=True))
+                game = self.replay(number, agents)
+                for index, step in enumerate(game.history[skipped:], skipped):
+                    row = number, index, step.seat, player.get(step.seat), step.move, step.dice
+                    own = _checked(columns(game._view_before(index))) if columns else {}
+                    rows.append({**dict(zip(STEP_COLUMNS, row, strict=True)), **own})
+                advance(1)
+        table = MoveTable(rows or None, columns=None if rows else STEP_COLUMNS)
+        table = table.astype({"seat": "Int64", "player": "Int64"})
+        table.attrs = settings_of(self) | {"games": games}
+        return table
+
     def _play_again(self, game: int, rows: pd.DataFrame, agents: Any) -> Array:
         spec = self._spec
         if agents is not None:
@@ -131,6 +175,14 @@ class Run:
         """Write the run as Parquet, which `gamelab.load` and plain pandas both read."""
         check_ending(checked_path(path), "run")
         return write_run(self, path, overwrite)
+
+
+def _checked(own: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    """The columns that a user's function adds to a row of `Run.moves`."""
+    checks.instance("what columns returns", own, Mapping | None, "a dict of columns, or None")
+    if taken := (own or {}).keys() & STEP_COLUMNS:
+        raise ValueError(f"columns must not return {min(taken)!r}, which the table already has")
+    return own or {}
 
 
 def settings_of(run: Run) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from .. import checks
 from ..storage.files import shipped
 
 HOLDS, PARTLY, FAILS, UNDECIDED = "holds", "partly holds", "does not hold", "cannot be told"
@@ -19,9 +20,15 @@ class Finding(NamedTuple):
     verdict: str
 
 
-def verdict(holds: bool, partly: bool = False) -> str:
-    """The verdict on a claim, from the tests of it."""
-    return HOLDS if holds else PARTLY if partly else FAILS
+def verdict(holds: bool, partly: bool = False, undecided: bool = False) -> str:
+    """The verdict on a claim: that of the first of these tests that it passes.
+
+    >>> verdict(False, partly=True), verdict(False)
+    ('partly holds', 'does not hold')
+    """
+    tests = {"holds": holds, "partly": partly, "undecided": undecided}
+    passed = [checks.flag(name, test) for name, test in tests.items()]
+    return (HOLDS, PARTLY, UNDECIDED, FAILS)[[*passed, True].index(True)]
 
 
 def claims_table(game: str, findings: Mapping[str, Finding]) -> pd.DataFrame:

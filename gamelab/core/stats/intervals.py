@@ -22,6 +22,20 @@ class Interval(NamedTuple):
         value, low, high = (format(x, spec or ".3g") for x in self)
         return f"{value} ({low} to {high})"
 
+    @classmethod
+    def of(cls, row: Any, measure: str) -> Interval:
+        """The interval in a row, under `<measure>`, `<measure>_low` and `<measure>_high`."""
+        return cls(row[measure], row[f"{measure}_low"], row[f"{measure}_high"])
+
+    @classmethod
+    def mean(cls, values: Any) -> Interval:
+        """Student's interval for independent numbers, or Wilson's for the share that are True.
+
+        >>> f"{Interval.mean([True] * 35 + [False] * 30):.0%}"
+        '54% (42% to 65%)'
+        """
+        return (share_interval if np.asarray(values).dtype == bool else mean_interval)(values)
+
     def holds(self, value: float) -> bool:
         """Whether a value lies within the bounds."""
         return self.low <= value <= self.high
@@ -34,7 +48,7 @@ def bounded(name: str, interval: Interval) -> dict[str, float]:
 
 def interval_in(row: Any, name: str) -> Interval:
     """The interval that `bounded` put in a row."""
-    return Interval(row[name], row[f"{name}_low"], row[f"{name}_high"])
+    return Interval.of(row, name)
 
 
 def wilson(successes: float, trials: float) -> Interval:

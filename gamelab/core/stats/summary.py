@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -91,3 +91,35 @@ def summarise(games: pd.DataFrame, by: Any = None) -> pd.DataFrame:
         adjusted = [_adjusted(games.iloc[rows], alone) for rows in _members(group, count)]
         table = table.join(pd.DataFrame([bounded("adjusted", each) for each in adjusted]))
     return table.set_index("player") if by is None else table
+
+
+def means(table: pd.DataFrame, measure: str, by: str | Sequence[str]) -> pd.DataFrame:
+    """The mean of a column for each value of `by`, with its 95% interval.
+
+    Rows of one `game` may depend on each other, so the interval rests on the number of `games`.
+    Without that column each row is one of the `samples`. Missing values are left out. A column of
+    True and False gets Wilson's interval, and any other Student's.
+
+    >>> rolls = pd.DataFrame({"die": ["red"] * 3 + ["blue"] * 2, "pips": [1, 2, 6, 4, 4]})
+    >>> means(rolls, "pips", by="die")["pips"].to_dict()
+    {'blue': 4.0, 'red': 3.0}
+    """
+    columns = list(map(str, checks.instance("table", table, pd.DataFrame).columns))
+    measure = checks.choice("measure", measure, columns)
+    given = checks.items("by", [by] if isinstance(by, str) else by, 1, 10)
+    keys = [checks.choice("by", key, columns) for key in given]
+    known = table.dropna(subset=measure).infer_objects()
+    if not pd.api.types.is_numeric_dtype(known[measure]):
+        raise ValueError(f"measure must be a column of numbers, which {measure!r} is not")
+    interval = share_interval if pd.api.types.is_bool_dtype(known[measure]) else mean_interval
+    unit = known["game"] if "game" in known else np.arange(len(known))
+    units = known.groupby([*(known[key].rename(None) for key in keys), unit], observed=True)
+    levels = list(range(len(keys))) if len(keys) > 1 else 0
+    groups = units[measure].agg(["sum", "size"]).groupby(level=levels, observed=True)
+    found = pd.DataFrame(
+        [bounded(measure, interval(rows["sum"], rows["size"])) for _, rows in groups],
+        groups.size().index.set_names(keys),
+    )
+    found["games" if "game" in known else "samples"] = groups.size()
+    found.attrs = table.attrs
+    return found

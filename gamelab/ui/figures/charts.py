@@ -13,9 +13,9 @@ from matplotlib.colors import ListedColormap, to_rgb
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
-from .colours import BLUE, GREY, INK, SERIES
+from .colours import GREY, INK
 from .labels import formatted
-from .theme import literal
+from .theme import literal, palette, shades
 
 MARKERS = "osD^v<>p"
 MOST_FIGURES = 20
@@ -78,7 +78,7 @@ def discs(ax: Any, centres: Any, width: float, **style: Any) -> Any:
 
 def pens() -> Iterator[dict[str, str]]:
     """A colour and a marker for each series, so that they differ in greyscale too."""
-    for colour, marker in itertools.cycle(zip(SERIES, MARKERS, strict=True)):
+    for colour, marker in itertools.cycle(zip(palette(len(MARKERS)), MARKERS, strict=True)):
         yield {"color": colour, "marker": marker}
 
 
@@ -123,7 +123,7 @@ def intervals(
     figures: Any,
     *,
     style: str = ".1%",
-    colours: Any = BLUE,
+    colours: Any = None,
     reference: tuple[float, str] | None = None,
 ) -> None:
     """A row per label, from the top: a dot, its interval and its figure in the format `style`.
@@ -133,6 +133,7 @@ def intervals(
     """
     value, low, high = np.asarray(figures, float).T
     rows = np.arange(len(value))
+    colours = palette()[0] if colours is None else colours
     ax.hlines(rows, low, high, colors=colours, linewidth=3, alpha=0.55)
     ax.scatter(value, rows, c=colours, s=42, zorder=3, edgecolors="white", linewidths=0.6)
     for row, (middle, end) in enumerate(zip(value, np.fmax(high, value), strict=True)):
@@ -173,7 +174,7 @@ def bars(
 def grouped_bars(ax: Any, table: pd.DataFrame, style: str, **legend: Any) -> None:
     """A group of upright bars for each row, with a colour for each column."""
     pitch = 0.8 / table.shape[1]
-    for number, (name, colour) in enumerate(zip(table, itertools.cycle(SERIES))):
+    for number, (name, colour) in enumerate(zip(table, palette(table.shape[1]), strict=True)):
         spots = np.arange(len(table)) + (number + 0.5) * pitch - 0.4
         drawn = ax.bar(spots, table[name], 0.95 * pitch, color=colour, label=literal(name))
         if table.size <= MOST_FIGURES:
@@ -216,8 +217,8 @@ def cells(
     """A table in colour, with the `words` for each value in its cell. Returns the `pcolormesh`."""
     xs, ys = _places(ax.xaxis, grid.columns), _places(ax.yaxis, grid.index)
     values = grid.to_numpy(float)
-    gaps = {"edgecolors": "white", "linewidth": 1}
-    mesh = ax.pcolormesh(_edges(xs), _edges(ys), values, **gaps | shading)
+    usual = {"edgecolors": "white", "linewidth": 1, "cmap": shades()}
+    mesh = ax.pcolormesh(_edges(xs), _edges(ys), values, **usual | shading)
     if words:
         colours = mesh.to_rgba(values)
         for row, column in np.argwhere(~np.isnan(values)):

@@ -88,7 +88,7 @@ def figure_of(shown: Any) -> Figure:
 
 @contextlib.contextmanager
 def _restyled(figure: Figure, size: tuple[float, float], title: str | None) -> Iterator[None]:
-    titles = {source.ax: source.title for source in sources(figure)}
+    titles = {source.ax: source.title for source in sources(figure) if source.ax}
     axes = list(titles) or figure.axes
     was = {ax: ax.get_title() for ax in axes}
     usual_size, heading = figure.get_size_inches().copy(), figure.get_suptitle()
@@ -96,7 +96,7 @@ def _restyled(figure: Figure, size: tuple[float, float], title: str | None) -> I
     try:
         with themed():
             figure.set_size_inches(size, forward=False)
-            if title is not None and len(axes) == 1:
+            if title is not None and len(axes) == 1 and not heading:
                 titles = {axes[0]: title}
             elif title is not None:
                 figure.suptitle(literal(title))

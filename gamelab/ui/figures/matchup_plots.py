@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 from gamelab.core import checks
 
 from . import charts
-from .colours import BLUE, GREY, SERIES
+from .colours import GREY
 from .labels import formatted
-from .theme import finish, panels, plot
+from .theme import finish, palette, panels, plot
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
@@ -50,7 +50,7 @@ def plot_matchups(table: pd.DataFrame, measure: str | None = None, ax: Any = Non
     one_table = rivals.nunique() == 1
     labels = table["agent"] if one_table else table["agent"] + " " + rivals
     order = pd.factorize(table["agent"])[0]
-    colours = BLUE if one_table else [SERIES[number % len(SERIES)] for number in order]
+    colours = None if one_table else np.take(palette(len(table)), order)
     style = ".1%" if measure == "win" else ".1f"
     one_size = table["players"].nunique() == 1
     even = (

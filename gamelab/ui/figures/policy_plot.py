@@ -11,7 +11,7 @@ from gamelab.core import checks, percent
 
 from . import charts
 from .colours import SERIES
-from .theme import finish, literal, plot
+from .theme import finish, literal, palette, plot
 
 MAX_SIDE = 1000
 
@@ -30,7 +30,9 @@ def plot_policy(table: pd.DataFrame, x: str, y: str, ax: Any = None) -> Axes:
             f"table must have at most {len(SERIES)} moves and {MAX_SIDE:,} values a side"
         )
     grid = moves.groupby([table[y], table[x]]).first().unstack()
-    handles = charts.move_map(ax, grid, dict(zip(names, SERIES, strict=False)), edgecolors="none")
+    handles = charts.move_map(
+        ax, grid, dict(zip(names, palette(), strict=False)), edgecolors="none"
+    )
     charts.legend_beside(ax, handles=handles, title="best move")
     shares = moves.value_counts(normalize=True)
     title = f"“{shares.index[0]}” is best in {percent(shares.iloc[0])} of these positions"

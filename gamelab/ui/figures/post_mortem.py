@@ -13,10 +13,10 @@ from matplotlib.axes import Axes
 from gamelab.core import Analysis, checks, percent, position_before
 
 from . import boards, charts
-from .colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, SERIES
+from .colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 from .labels import formatted
 from .text import escaped, table_html, value_format
-from .theme import DPI, SIZE, detached_axes, finish, literal, plot, themed
+from .theme import DPI, SIZE, detached_axes, finish, literal, palette, plot, themed
 
 NAMED = {"blue": BLUE, "yellow": ORANGE, "red": RED, "green": GREEN, "purple": PURPLE, "black": INK}
 MARKS = {"mistake": "o", "blunder": "X"}
@@ -46,7 +46,7 @@ def _colours(game: Any) -> list[str]:
     usual = map(game.engine.seat_name, game.seat_places)
     pairs = zip(game.names, usual, strict=True)
     own = [NAMED.get(name.lower()) or NAMED.get(place.lower(), "") for name, place in pairs]
-    return own if all(own) and len(set(own)) == len(own) else list(SERIES)
+    return own if all(own) and len(set(own)) == len(own) else palette()
 
 
 @plot(height=3.8)

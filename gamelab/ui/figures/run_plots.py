@@ -22,11 +22,39 @@ from gamelab.core import (
 from . import charts
 from .colours import DIVERGING, GREY
 from .labels import formatted
-from .theme import finish, plot
+from .text import cell_text
+from .theme import finish, literal, plot, shades
 
 MOST_RATED = 14
 MOST_COMPARED = 12
 """Of a larger club, a figure shows those with the most games."""
+
+
+@plot(height=3.2)
+def plot_intervals(
+    table: pd.DataFrame,
+    measure: str,
+    ax: Axes | None = None,
+    *,
+    style: str = ".1%",
+    reference: tuple[float, str] | None = None,
+) -> Axes:
+    """Each row's `measure` as a dot, with a bar from `<measure>_low` to `<measure>_high`.
+
+    The index names the rows, and `style` is the format of their figures. `reference` is a named
+    line, such as `(0.25, "an even share")`.
+    """
+    checks.instance("measure", measure, str, "a column's name")
+    checks.table("table", table, [measure, f"{measure}_low", f"{measure}_high"], "gamelab.means")
+    cell_text(1.0, checks.instance("style", style, str, "a format such as '.1%'"))
+    if reference is not None:
+        place, name = checks.items("reference", reference, 2, 2)
+        reference = checks.number("the place in reference", place), literal(name)
+    labels = [", ".join(map(str, key)) if isinstance(key, tuple) else key for key in table.index]
+    charts.estimates(ax, labels, table, measure, style=style, reference=reference)
+    best = table[measure].argmax()
+    title = f"{labels[best]} is highest, at {formatted(table[measure].iloc[best], style)}"
+    return finish(ax, title, table, f"{measure.replace('_', ' ')} (95% interval)")
 
 
 @plot(height=3.2)
@@ -95,7 +123,7 @@ def plot_head_to_head(run: Results, ax: Axes | None = None) -> Axes:
     grid = grid.loc[order, order].set_axis(names).set_axis(names, axis=1)
     legend = "games in which the row finished ahead"
     size = min(10, 80 / len(grid))
-    charts.heatmap(ax, grid, legend, ".0%", size=size, cmap=DIVERGING, vmin=0, vmax=1)
+    charts.heatmap(ax, grid, legend, ".0%", size=size, cmap=shades(DIVERGING), vmin=0, vmax=1)
     charts.slant_labels(ax)
     beaten = (table["ahead_low"][table["player"] == order[0]] > 0.5).sum()
     title = f"{names[0]} is clearly ahead of {beaten} of {grid.iloc[0].count()} opponents"

@@ -20,6 +20,8 @@ from .labels import formatted
 MAX_ROWS = 500
 HINT_LINES = 5
 TIE = 1e-6
+MOST_DIFFERENCES = 12
+DISAGREE = "**The code above and the package differ**,"
 
 collected: contextvars.ContextVar[list[str | tuple[pd.DataFrame, str]] | None] = (
     contextvars.ContextVar("collected", default=None)
@@ -45,6 +47,31 @@ def show(table: pd.DataFrame, formats: Mapping[str, str] | None = None) -> None:
         display(HTML(markup))
     else:
         below.append((table, markup))
+
+
+def cross_check(plain: Any, package: Any, tolerance: float = 1e-9) -> None:
+    """Say whether a notebook's own result equals the package's, number for number.
+
+    Each is a number, a list, an array, a dict or a Series. If they differ, as they should once a
+    reader has changed the method, both are shown side by side and the notebook goes on.
+    """
+    tolerance = checks.number("tolerance", tolerance, 0)
+    both = pd.DataFrame({"here": _numbers("plain", plain), "package": _numbers("package", package)})
+    same = np.isclose(both["here"], both["package"], rtol=0, atol=tolerance)
+    if same.all():
+        count = f" on all {len(both):,} numbers" if len(both) > 1 else ""
+        return say(f"✓ The code above and the package agree{count}.")
+    say(f"{DISAGREE} in {(~same).sum():,} of {len(both):,}. The package keeps to its own method.")
+    differing = both[~same].head(MOST_DIFFERENCES)
+    show(differing.set_axis(pd.Index(map(str, differing.index), name="entry")))
+
+
+def _numbers(name: str, given: Any) -> pd.Series:
+    """Numbers by their labels, or by their places."""
+    values = pd.Series(given if isinstance(given, Mapping | pd.Series) else np.ravel(given))
+    if values.empty or not pd.api.types.is_numeric_dtype(values) or values.isna().any():
+        raise ValueError(f"{name} must be one number or more, not {checks.brief(given)}")
+    return values.astype(float)
 
 
 def download_link(name: str, kind: str, content: bytes) -> str:

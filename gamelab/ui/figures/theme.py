@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import contextvars
 import dataclasses
 import functools
+import inspect
+import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar, cast
@@ -13,12 +16,13 @@ import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import Colormap, LinearSegmentedColormap, is_color_like, to_hex
 from matplotlib.figure import Figure
 
 from gamelab.core import checks
 
 from . import fonts
-from .colours import FAINT, GREY, INK, SEQUENTIAL, SERIES
+from .colours import FAINT, GREY, INK, SERIES
 from .fitting import FittedLayout, evenly, share_of_width
 from .labels import spelled_out
 
@@ -26,6 +30,7 @@ F = TypeVar("F", bound=Callable[..., Axes])
 
 SIZE = (7.5, 4.2)
 DPI = 96
+MOST_COLOURS = 256
 LETTER_WIDTH = 0.68
 """Of a bold title, as a share of its size."""
 LONG_WORD = re.compile(r"(\S{18})\S{12,}(\S{12})")
@@ -38,7 +43,6 @@ THEME: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=SERIES),
     "axes.titlepad": 10,
     "text.color": INK,
     "xtick.color": GREY,
@@ -48,18 +52,22 @@ THEME: dict[Any, Any] = {
     "grid.color": FAINT,
     "legend.frameon": False,
     "lines.linewidth": 2,
-    "image.cmap": SEQUENTIAL,
 }
+PALETTE: dict[Any, Any] = {"axes.prop_cycle": mpl.rcsetup.cycler(color=SERIES)}
+"""Ours, for a user who has not chosen one."""
+_chosen: contextvars.ContextVar[tuple[str, ...]] = contextvars.ContextVar("chosen", default=())
+"""The `color` of the plot that is being drawn."""
 
 
 @dataclasses.dataclass
 class Source:
     """What a figure shows: the axes that bear its title, its data and its parameters."""
 
-    ax: Axes
+    ax: Axes | None
+    """None where the title stands above the whole figure."""
     title: str
     data: pd.DataFrame
-    parameters: dict[str, Any]
+    parameters: dict[Any, Any]
 
 
 def sources(figure: Any) -> list[Source]:
@@ -67,10 +75,51 @@ def sources(figure: Any) -> list[Source]:
     return vars(figure).setdefault("_gamelab_sources", [])
 
 
+def _settings() -> dict[Any, Any]:
+    unchosen = mpl.rcParams["axes.prop_cycle"] == mpl.rcParamsDefault["axes.prop_cycle"]
+    return THEME | fonts.settings() | (PALETTE if unchosen else {})
+
+
+def set_theme() -> None:
+    """From now on, give figures made with matplotlib or seaborn the look of gamelab's own.
+
+    Its colours are Okabe and Ito's, for colour-blind readers. `seaborn.set_palette` changes them.
+    """
+    figures = {"figure.figsize": SIZE, "figure.dpi": DPI, "figure.constrained_layout.use": True}
+    mpl.rcParams.update(_settings() | figures)
+
+
+def palette(count: int = len(SERIES)) -> list[str]:
+    """So many colours for the plot that is being drawn: its `color`, then the user's or ours."""
+    usual = map(to_hex, mpl.rcParams["axes.prop_cycle"].by_key().get("color", SERIES))
+    colours = [*_chosen.get(), *(colour for colour in usual if colour not in _chosen.get())]
+    return list(itertools.islice(itertools.cycle(colours), count))
+
+
+def shades(usual: str | None = None) -> Colormap:
+    """The colour map for that plot: towards its `color`, or else `usual` or the user's."""
+    if chosen := _chosen.get():
+        return LinearSegmentedColormap.from_list(chosen[0], ["whitesmoke", chosen[0]])
+    return mpl.colormaps.get_cmap(usual)
+
+
+@contextlib.contextmanager
+def _coloured(color: Any) -> Iterator[None]:
+    given = [color] if isinstance(color, str) or is_color_like(color) else color
+    entries = _chosen.get() if color is None else checks.items("color", given, 1, MOST_COLOURS)
+    if not all(map(is_color_like, entries)):
+        raise ValueError(f"color must be a colour or a list of colours, not {checks.brief(color)}")
+    token = _chosen.set(tuple(map(to_hex, entries)))
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
+
+
 @contextlib.contextmanager
 def themed() -> Iterator[None]:
     """The theme, for as long as something is being drawn."""
-    settings = THEME | fonts.settings()
+    settings = _settings()
     usual = {name: mpl.rcParams[name] for name in settings}
     mpl.rcParams.update(settings)
     try:
@@ -87,20 +136,33 @@ def detached_axes(size: tuple[float, float]) -> Axes:
 
 
 def plot(width: float = SIZE[0], height: float = SIZE[1]) -> Callable[[F], F]:
-    """Marks a plot function: it draws in the theme, and gets new axes when `ax` is None."""
+    """Marks a plot function: it draws in the theme, and gets new axes when `ax` is None.
+
+    It also gains the keyword `color`, a colour or a list of them, for `palette` and `shades`.
+    """
 
     def decorate(function: F) -> F:
         position = function.__code__.co_varnames.index("ax")
 
         @functools.wraps(function)
-        def draw(*args: Any, **options: Any) -> Axes:
+        def draw(*args: Any, color: Any = None, **options: Any) -> Axes:
             positional = len(args) > position
             ax = args[position] if positional else options.get("ax")
-            with themed(), _axes(ax, (width, height)) as ax, fonts.in_users_size(ax.figure):
+            with (
+                themed(),
+                _coloured(color),
+                _axes(ax, (width, height)) as ax,
+                fonts.in_users_size(ax.figure),
+            ):
+                ax.set_prop_cycle(color=palette())
                 if positional:
                     return function(*args[:position], ax, *args[position + 1 :], **options)
                 return function(*args, **options | {"ax": ax})
 
+        signature = inspect.signature(function)
+        keyword = inspect.Parameter("color", inspect.Parameter.KEYWORD_ONLY, default=None)
+        parameters = [*signature.parameters.values(), keyword]
+        vars(draw)["__signature__"] = signature.replace(parameters=parameters)
         return cast(F, draw)
 
     return decorate
@@ -163,6 +225,39 @@ def finish(
     recorded = {str(name): value for name, value in data.attrs.items()} | dict(parameters or {})
     kept.append(Source(ax, title, data.copy(), recorded))
     return ax
+
+
+def caption(
+    plot: Any, title: str, data: pd.DataFrame | pd.Series, xlabel: Any = None, ylabel: Any = None
+) -> Any:
+    """Give a figure of your own its title, and the data that an export writes beside it.
+
+    `plot` is axes, or for a title above several of them a figure or a seaborn grid. It is returned.
+    `data.attrs`, such as a seed, go into every export too.
+
+    >>> import seaborn as sns
+    >>> wins = pd.DataFrame({"seat": [0, 1], "win": [0.53, 0.47]})
+    >>> caption(sns.barplot(wins, x="seat", y="win"), "Going first helps", wins).get_title()
+    'Going first helps'
+    """
+    checks.instance("title", title, str, "text")
+    checks.instance("data", data, pd.DataFrame | pd.Series, "a DataFrame or a Series")
+    table = data.to_frame(data.name or "value") if isinstance(data, pd.Series) else data
+    for name, label in {"xlabel": xlabel, "ylabel": ylabel}.items():
+        checks.instance(name, label, str | None, "text")
+    with themed():
+        if isinstance(plot, Axes):
+            return finish(plot, title, table, xlabel, ylabel)
+        described = "axes, a figure or a seaborn grid"
+        figure = checks.instance("plot", getattr(plot, "figure", plot), Figure, described)
+        figure.set_layout_engine(FittedLayout())
+        font = {key: mpl.rcParams[f"axes.title{key}"] for key in ("size", "weight")}
+        figure.suptitle(literal(title), **font)
+        for write, label in ((figure.supxlabel, xlabel), (figure.supylabel, ylabel)):
+            if label is not None:
+                write(label, size="medium")
+    sources(figure)[:] = [Source(None, title, table.copy(), dict(table.attrs))]
+    return plot
 
 
 def panels(ax: Any, rows: int, columns: int, **grid: Any) -> Any:
