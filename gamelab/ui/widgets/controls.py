@@ -8,6 +8,8 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
+from gamelab.core import read_numbers
+
 from .number import Number
 
 STYLE = {"description_width": "120px"}
@@ -19,6 +21,8 @@ class Typed(widgets.Text):
 
     examples = traitlets.Tuple()
     """Valid entries, among which a page without a kernel lets its reader choose."""
+    read = traitlets.Callable(str)
+    """Turns the text into what an explorer's function is given."""
 
 
 def _common(label: str, width: int = WIDTH) -> dict[str, Any]:
@@ -68,6 +72,13 @@ def text(
     """Typed text. It redraws on Enter, or when the reader leaves the box."""
     options = {"placeholder": placeholder, "examples": tuple(examples), "continuous_update": False}
     return Typed(value, **options, **_common(label, width))
+
+
+def numbers(label: str, value: str = "", examples: Iterable[str] = (), whole: bool = False) -> Any:
+    """A typed list such as `50%, 30%` or `1,000 500`, which an explorer hands on as a tuple."""
+    box = text(label, value, examples=examples)
+    box.read = lambda typed: tuple(read_numbers(label, typed, whole=whole))
+    return box
 
 
 def button(label: str, action: Callable[[], object], tooltip: str = "") -> Any:

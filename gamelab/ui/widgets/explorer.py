@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import functools
 import html
 import inspect
 import re
@@ -193,7 +194,13 @@ class Explorer(widgets.VBox):
     def frame_at(self, /, **changed: Any) -> Frame:
         """What it would show with some controls changed. The screen stays as it is."""
         shown = {k: controls.value_of(c) for k, c in self.controls.items() if k not in changed}
-        return render(self._function, self._fixed | shown | changed, self._size)
+        boxes = {k: c.read for k, c in self.controls.items() if isinstance(c, controls.Typed)}
+
+        @functools.wraps(self._function)
+        def call(**values: Any) -> object:
+            return self._function(**values | {k: read(values[k]) for k, read in boxes.items()})
+
+        return render(call, self._fixed | shown | changed, self._size)
 
     def live_html(self, values: Mapping[str, Any], budget: Budget, progress: bool = True) -> str:
         """HTML whose controls work without a kernel."""

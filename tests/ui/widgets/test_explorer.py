@@ -174,3 +174,14 @@ def test_export_leaves_a_warning_about_the_figure_on_screen():
     made._export.click()
     assert "Saved as" in made._link.value
     assert "tuned for other rules" in made._message.value
+
+
+def test_a_box_for_numbers_hands_them_on_and_says_how_it_read_them():
+    explorer = gamelab.explore(
+        lambda prizes: repr(prizes), prizes=gamelab.controls.numbers("p", "5")
+    )
+    explorer.set(prizes="$1,000 500")
+    assert "(1000.0, 500.0)" in explorer._below.value
+    assert "Read as" in explorer._read.value
+    explorer.set(prizes="lots")
+    assert isinstance(explorer.error, ValueError)
