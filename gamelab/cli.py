@@ -22,6 +22,7 @@ SITE_FRAMES = 60
 SITE_SECONDS = 20
 """For each explorer. With 25 of them, that is about eight minutes' work at the most."""
 OPEN_BROWSER = "--ServerApp.open_browser=True"
+CONTENTS = "--ServerApp.contents_manager_class=gamelab.ui.pages.lab.Contents"
 WITHOUT_CP = (
     "gamelab: OR-Tools is not installed, so Patchwork's constraint model is left out. "
     'To add it, run pip install ".[cp]" in your copy of gamelab.'
@@ -107,7 +108,7 @@ def _lab(given: argparse.Namespace) -> int:
     root = f"--ServerApp.root_dir={place_notebooks(given.folder)}"
     if importlib.util.find_spec("ortools") is None:
         print(WITHOUT_CP, file=sys.stderr)
-    return _serve(given, "jupyterlab", [root, f"--LabApp.default_url=/lab/tree/{START}"])
+    return _serve(given, "jupyterlab", [root, CONTENTS, f"--LabApp.default_url=/lab/tree/{START}"])
 
 
 def _play(given: argparse.Namespace) -> int:

@@ -118,11 +118,11 @@ def execute(
         ) from error
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if _keep_still(output)]
+            cell.outputs = [output for output in cell.outputs if keep_still(output)]
     return notebook
 
 
-def _keep_still(output: Any) -> bool:
+def keep_still(output: Any) -> bool:
     """Take from an output what means nothing without its kernel; say whether anything is left."""
     if output.output_type == "stream":
         output.text = COMPILING.sub("", output.text)
