@@ -1,1 +1,1 @@
-"""A file for each question, and the article's claims."""
+"""What needs a solver or compiled code, and what the manual's examples call."""

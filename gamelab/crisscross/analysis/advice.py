@@ -43,9 +43,9 @@ def advise(
 ) -> pd.DataFrame:
     """Every placement of a roll, best first: `move`, its `value` and its `cost`.
 
-    Give a sheet and a roll, or a `Game` alone. A value is the expected final score, which the
-    column `expected` holds too. Near the end it is exact, and `attrs["exact"]` says so. Before that
-    it is the best agent's estimate, or that of an agent `trained` for these rules.
+    Give a sheet and a roll, or a `Game` alone. A value is the expected final score. Near the end
+    it is exact, and `attrs["exact"]` says so. Before that it is the best agent's estimate, or that
+    of an agent `trained` for these rules.
 
     >>> advice = advise("11123 / 44423 / 55523 / 666.. / 12...", "6 3")
     >>> str(advice["move"][0]), advice.attrs["exact"]
@@ -73,7 +73,6 @@ def advise(
     else:
         rolls_written(grid, "grid")  # the learned weights go by the number of rolls
         table = ranked_moves(game, player)
-    table = table.assign(expected=table["value"])[["move", "expected", "cost", "value"]]
     table.attrs = {"grid": grid.tolist(), "roll": dice, "rules": rules, "exact": exact}
     return table
 

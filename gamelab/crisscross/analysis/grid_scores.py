@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from gamelab.core import checked_rules, packed, progress
 
-from ..notation import checked_grid, checked_grids
+from ..notation import checked_grids
 from ..rules.bulk_scoring import score_given
 from ..rules.options import Rules
-from ..rules.scoring import lines_in
 
 CHUNK = 2**20
 
@@ -31,20 +29,6 @@ def score_grid(grid: Any, rules: Rules | None = None) -> Any:
     for part in chunks(len(rows)):
         score_given(packed(rules), rows[part], scores[part])
     return int(scores[0]) if grids.ndim == 2 else scores.astype(int).reshape(grids.shape[:-2])
-
-
-def score_lines(grid: Any, rules: Rules | None = None) -> pd.DataFrame:
-    """A grid's score line by line: `line`, its `runs` as lengths, `points`, `times` and `score`.
-
-    >>> score_lines("112 / 323 / 245", Rules(size=3))["score"].tolist()
-    [2, -5, -5, -5, -5, -5, 6]
-    """
-    rules = checked_rules(rules, Rules)
-    rows = [
-        (line.name, tuple(map(len, line.runs)), line.points, line.times, line.points * line.times)
-        for line in lines_in(checked_grid(grid, rules), rules)
-    ]
-    return pd.DataFrame(rows, columns=["line", "runs", "points", "times", "score"])
 
 
 def chunks(count: int) -> Iterator[slice]:

@@ -16,13 +16,15 @@ from gamelab.core import (
     checks,
     mean_interval,
     progress,
+    replays,
+    simulate,
 )
 
 from ..agents.endgame import Solver
 from ..game import Game
 from ..rules.options import Rules
 from ..rules.sheet import pairs_of
-from .solo_scores import by_name, solo_games
+from .solo_scores import by_name
 
 SMALL = Rules(size=3)
 
@@ -46,7 +48,8 @@ def optimality_gaps(
     optimum = _optimum(solver, rules)
     rows = []
     for name, player in players.items():
-        costs = [list(_costs(game, solver)) for game in solo_games(player, games, rules, seed)]
+        run = simulate(rules, [player], games, seed, record=games)
+        costs = [list(_costs(game, solver)) for game in replays(run)]
         gap = mean_interval([sum(game) for game in costs])
         perfect = np.mean(np.concatenate(costs) == 0)
         found = {"score": optimum - gap.value, **bounded("gap", gap), "perfect_moves": perfect}

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -16,28 +14,12 @@ from .grid_scores import CHUNK, chunks
 
 PERSONS_SCORE = 20
 """What a person scored, in the article."""
-USUAL_SAMPLES = 1_000_000
+MAX_MARK = 1_000_000
 MAX_SCORES = 100_000_000
 MAX_DRAWN_CELLS = 250_000_000
 
 
-def how_many(samples: Any, n: Any, low: int, high: int, usual: int | None = None) -> int:
-    """A user's `samples`, or `n`, which is its older name and has the default `usual`."""
-    if samples is None:
-        return checks.whole("n", n, low, high)
-    samples = checks.whole("samples", samples, low, high)
-    if n is not None and checks.whole("n", n, low, high) not in (usual, samples):
-        raise ValueError(f"n is another name for samples, so give one: not {n} and {samples}")
-    return samples
-
-
-def random_grids(
-    n: int | None = None,
-    rules: Rules | None = None,
-    seed: int | None = None,
-    *,
-    samples: int | None = None,
-) -> Array:
+def random_grids(samples: int, rules: Rules | None = None, seed: int | None = None) -> Array:
     """`samples` grids with a die rolled for each cell: those that `random_scores` scores.
 
     >>> random_grids(3, seed=1).shape
@@ -45,20 +27,14 @@ def random_grids(
     """
     rules = checked_rules(rules, Rules)
     seed = checks.seed(seed)
-    n = how_many(samples, n, 1, MAX_DRAWN_CELLS // rules.size**2)
-    grids = np.empty((n, rules.size**2), np.uint8)
-    for part in chunks(n):
+    samples = checks.whole("samples", samples, 1, MAX_DRAWN_CELLS // rules.size**2)
+    grids = np.empty((samples, rules.size**2), np.uint8)
+    for part in chunks(samples):
         draw_grids(packed(rules), seed, part.start, grids[part])
-    return grids.view(np.int8).reshape(n, rules.size, rules.size)
+    return grids.view(np.int8).reshape(samples, rules.size, rules.size)
 
 
-def random_scores(
-    n: int | None = None,
-    rules: Rules | None = None,
-    seed: int | None = None,
-    *,
-    samples: int | None = None,
-) -> Array:
+def random_scores(samples: int, rules: Rules | None = None, seed: int | None = None) -> Array:
     """The scores of `samples` grids with a die rolled for each cell.
 
     >>> round(float(random_scores(1_000_000, seed=1).mean()), 1)
@@ -66,30 +42,14 @@ def random_scores(
     """
     rules = checked_rules(rules, Rules)
     seed = checks.seed(seed)
-    scores = np.zeros(how_many(samples, n, 1, MAX_SCORES), np.int32)
+    scores = np.zeros(checks.whole("samples", samples, 1, MAX_SCORES), np.int32)
     for part in chunks(len(scores)):
         score_drawn(packed(rules), seed, part.start, scores[part])
     return scores
 
 
-def tally(scores: Array, **attrs: Any) -> pd.DataFrame:
-    """Scores as a distribution."""
-    lowest, highest = int(scores.min()), int(scores.max())
-    counts = np.zeros(highest - lowest + 1, np.int64)
-    for start in range(0, len(scores), CHUNK):
-        counts += np.bincount(scores[start : start + CHUNK] - lowest, minlength=len(counts))
-    seen = np.flatnonzero(counts)
-    table = pd.DataFrame({"score": seen + lowest, "count": counts[seen]})
-    table.attrs = attrs
-    return table.assign(share=table["count"] / len(scores))
-
-
 def score_distribution(
-    n: int = USUAL_SAMPLES,
-    rules: Rules | None = None,
-    seed: int | None = None,
-    *,
-    samples: int | None = None,
+    samples: int = 1_000_000, rules: Rules | None = None, seed: int | None = None
 ) -> pd.DataFrame:
     """`random_scores` as a table of `score`, `count` and `share`, with `attrs["exact_mean"]`.
 
@@ -98,9 +58,16 @@ def score_distribution(
     """
     rules = checked_rules(rules, Rules)
     seed = checks.seed(seed)
-    scores = random_scores(how_many(samples, n, 1, MAX_SCORES, USUAL_SAMPLES), rules, seed)
+    scores = random_scores(samples, rules, seed)
+    lowest, highest = int(scores.min()), int(scores.max())
+    counts = np.zeros(highest - lowest + 1, np.int64)
+    for start in range(0, len(scores), CHUNK):
+        counts += np.bincount(scores[start : start + CHUNK] - lowest, minlength=len(counts))
+    seen = np.flatnonzero(counts)
+    table = pd.DataFrame({"score": seen + lowest, "count": counts[seen]})
     exact = expected_score(rules)
-    return tally(scores, rules=repr(rules), grids=len(scores), seed=seed, exact_mean=exact)
+    table.attrs = {"rules": repr(rules), "grids": len(scores), "seed": seed, "exact_mean": exact}
+    return table.assign(share=table["count"] / len(scores))
 
 
 def describe_scores(distribution: pd.DataFrame, mark: int = PERSONS_SCORE) -> pd.DataFrame:
@@ -111,7 +78,10 @@ def describe_scores(distribution: pd.DataFrame, mark: int = PERSONS_SCORE) -> pd
     [[120.0, 0.0]]
     """
     checks.table("distribution", distribution, ["score", "count"], "score_distribution")
-    mark = checks.whole("mark", mark, -(10**6), 10**6)
+    several = "share" in distribution and round(distribution["share"].sum(), 3) > 1
+    if several or distribution["score"].duplicated().any():
+        raise ValueError("distribution must be that of one set of rules: describe each in turn")
+    mark = checks.whole("mark", mark, -MAX_MARK, MAX_MARK)
     scores, counts = distribution["score"].to_numpy(), distribution["count"].to_numpy()
     n = int(counts.sum())
     mean = np.average(scores, weights=counts)

@@ -1,43 +1,22 @@
-"""What do agents score alone, and how often does a weaker one win?"""
+"""What do agents score alone?"""
 
 from __future__ import annotations
 
 import numbers
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from gamelab.core import (
-    MAX_RECORDED,
-    AgentLike,
-    Array,
-    bounded,
-    checked_rules,
-    checks,
-    distinct,
-    mean_interval,
-    named_agents,
-    replays,
-    share_interval,
-    simulate,
-    wilson,
-)
+from gamelab.core import AgentLike, checked_rules, checks, distinct, named_agents, simulate
 
 from ..game import Game
 from ..rules.options import Rules
-from .exact_mean import MAX_COMPARED
-from .random_grids import PERSONS_SCORE, random_scores
+from .random_grids import random_scores
 
+MAX_COMPARED = 8
 MAX_GAMES = 1_000_000
 FILLING = "random filling"
-
-
-def solo_games(player: AgentLike, games: int, rules: Rules, seed: int) -> Iterator[Game]:
-    """An agent's finished games alone. The same seed gives every agent the same dice."""
-    games = checks.whole("games", games, 2, MAX_RECORDED)
-    return replays(simulate(rules, [player], games, seed, record=games))
 
 
 def by_name(agents: Any) -> dict[str, AgentLike]:
@@ -78,55 +57,4 @@ def solo_scores(
     ]
     table = pd.concat(parts, ignore_index=True)
     table.attrs = {"rules": repr(rules), "seed": seed}
-    return table
-
-
-def by_agent(scores: Any) -> dict[str, Array]:
-    """The scores in a table from `solo_scores`."""
-    checks.table("scores", scores, ["agent", "game", "score"], "solo_scores")
-    groups = scores.groupby("agent", sort=False)
-    return {name: rows.sort_values("game")["score"].to_numpy() for name, rows in groups}
-
-
-def solo_summary(scores: pd.DataFrame, mark: int = PERSONS_SCORE) -> pd.DataFrame:
-    """`solo_scores` in a row per agent: mean `score`, `sd`, and the share that `reach` a mark.
-
-    >>> solo_summary(solo_scores(["greedy"], games=10, seed=1))["games"].tolist()
-    [10, 10]
-    """
-    mark = checks.whole("mark", mark, -(10**6), 10**6)
-    table = pd.DataFrame(
-        {"agent": name, "games": len(found)}
-        | bounded("score", mean_interval(found))
-        | {"sd": pd.Series(found).std()}
-        | bounded("reach", wilson((found >= mark).sum(), len(found)))
-        for name, found in by_agent(scores).items()
-    )
-    table.attrs = scores.attrs | {"mark": mark}
-    return table
-
-
-def upsets(scores: pd.DataFrame) -> pd.DataFrame:
-    """How often each agent of `solo_scores` beats the last one, a tie counting half.
-
-    `same_dice` is the share when both get the same rolls, as at a table, and `other_dice` when each
-    has rolls of its own. Both have intervals.
-
-    >>> upsets(solo_scores(["random", "expert"], games=10, seed=1))["same_dice"].tolist()
-    [0.0]
-    """
-    found = [(name, own) for name, own in by_agent(scores).items() if name != FILLING]
-    if len(found) < 2:
-        raise ValueError(f"scores must have two agents or more, not {len(found)}")
-    strongest, best = found.pop()
-    rows = []
-    for name, own in found:
-        count = min(len(own), len(best))
-        row: dict[str, Any] = {"agent": name, "games": count}
-        for column, shift in (("same_dice", 0), ("other_dice", count // 2)):
-            wins = (np.sign(own[:count] - np.roll(best, -shift)[:count]) + 1) / 2
-            row |= bounded(column, share_interval(wins))
-        rows.append(row)
-    table = pd.DataFrame(rows)
-    table.attrs = scores.attrs | {"against": strongest}
     return table

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
 
-from gamelab.core import Array, checked_rules, checks, percent
+from gamelab.core import Array, checked_rules, checks
 from gamelab.ui import FAINT, GREY, INK, ORANGE, charts, formatted, theme
 
-from ..analysis.grid_scores import score_lines
 from ..notation import checked_grid
 from ..rules.options import Rules
 from ..rules.scoring import lines_in
-from ..rules.sheet import COLUMNS, EMPTY, Place, row_and_column
+from ..rules.sheet import COLUMNS, EMPTY, Place, cell_name, row_and_column
 from .board import HEAT_RANGE, choices, colour_of
-
-BLUES = colormaps["Blues"]
 
 
 def _type(size: int) -> float:
@@ -62,20 +59,51 @@ def _outline(ax: Any, cell: tuple[int, int], colour: str) -> None:
     ax.add_artist(Rectangle(corner, 0.9, 0.9, fill=False, ec=colour, lw=2, zorder=4))
 
 
+def _scored_lines(
+    grid: Array, rules: Rules, line_points: Callable[[list[int]], float] | None
+) -> pd.DataFrame:
+    """A row per line: its `runs` as lengths, its `points`, the `times` it counts, its `score`."""
+    if line_points is not None and not callable(line_points):
+        raise TypeError(f"line_points must be a function of runs, not {checks.brief(line_points)}")
+    rows = []
+    for line in lines_in(grid, rules):
+        runs = [len(run) for run in line.runs]
+        points = line_points(runs) if line_points else line.points
+        checks.number("what line_points returns", points)
+        rows.append((line.name, tuple(runs), points, line.times, points * line.times))
+    return pd.DataFrame(rows, columns=["line", "runs", "points", "times", "score"])
+
+
 @theme.plot(5.2, 4.8)
-def plot_grid(grid: Any, rules: Rules | None = None, ax: Any = None) -> Axes:
-    """A grid with its runs, and each line's score at its end."""
+def plot_grid(
+    grid: Any,
+    rules: Rules | None = None,
+    ax: Any = None,
+    *,
+    line_points: Callable[[list[int]], float] | None = None,
+    outline: Sequence[str] = (),
+    scores: bool = True,
+) -> Axes:
+    """A grid with its runs and, unless `scores` is False, each line's score at its end.
+
+    `line_points(runs)` scores a line from the lengths of its runs, in place of the rules.
+    `outline` names cells to mark, such as those of a move.
+    """
     rules = checked_rules(rules, Rules)
     grid = checked_grid(grid, rules)
+    scores = checks.flag("scores", scores)
     size = rules.size
-    table = score_lines(grid, rules)
+    table = _scored_lines(grid, rules, line_points)
     edge = size - 0.05
-    _sheet(ax, grid, rules, margin=0.75)
+    _sheet(ax, grid, rules, margin=0.75 * scores)
+    names = [cell_name(cell, size) for cell in range(size**2)]
+    for name in checks.items("outline", outline, 0, len(names)):
+        _outline(ax, row_and_column(checks.choice("a cell in outline", name, names)), INK)
     spots = [(edge, step) for step in range(size)] + [(step, edge) for step in range(size)]
     for (x, y), line in zip([*spots, (edge, -1)], table.itertuples(), strict=True):
         look = {"weight": "bold", "color": INK} if line.runs else {"color": GREY}
         words = formatted(line.points) + (f" × {line.times}" if line.times > 1 else "")
-        if line.times:  # a product is wide, and may reach beyond the axes
+        if scores and line.times:  # a product is wide, and may reach beyond the axes
             charts.write(ax, x, y, words, size=_type(size), in_layout=line.times > 1, **look)
     runs = table["score"][table["runs"].map(bool)].sum()
     total = table["score"].sum()
@@ -88,11 +116,11 @@ def plot_grid(grid: Any, rules: Rules | None = None, ax: Any = None) -> Axes:
 @theme.plot(7.5, 4.3)
 def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
     """What each die is worth in each cell, if the other then goes in its best place."""
-    checks.table("advice", advice, ["move", "expected"], "advise", ["rules", "roll", "grid"])
+    checks.table("advice", advice, ["move", "value"], "advise", ["rules", "roll", "grid"])
     rules = checks.instance("advice.attrs['rules']", advice.attrs["rules"], Rules)
     roll = advice.attrs["roll"]
     grid = checked_grid(advice.attrs["grid"], rules)
-    worth = dict(zip(advice["move"], advice["expected"], strict=True))
+    worth = dict(zip(advice["move"], advice["value"], strict=True))
     best = max(worth, key=worth.__getitem__)
     dice = range(len(set(roll)))
     for die, panel in zip(dice, theme.panels(ax, 1, len(dice)), strict=True):
@@ -101,7 +129,7 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
         for name, moves in choices(list(turned), roll, None).items():
             value = max(turned[move] for move in moves)
             row, column = row_and_column(name)
-            colour = BLUES(0.85 * max(0, 1 - (worth[best] - value) / HEAT_RANGE))
+            colour = theme.shades("Blues")(0.85 * max(0, 1 - (worth[best] - value) / HEAT_RANGE))
             charts.write(
                 panel, column, row, formatted(value, ".1f"), colour, size=0.9 * _type(rules.size)
             )
@@ -113,38 +141,3 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
     expect = "exactly" if advice.attrs.get("exact") else "about"
     title = f"Write the {roll[0]} in {best.first} and the {roll[1]} in {best.second}"
     return theme.finish(ax, f"{title}, and expect {expect} {formatted(worth[best], '.1f')}", advice)
-
-
-@theme.plot(9, 3.2)
-def plot_openings(openings: pd.DataFrame, ax: Any = None) -> Axes:
-    """The sheet after the expert's first move, for each kind of roll."""
-    columns = ["case", "roll", "chance", "move", "expected"]
-    checks.table("openings", openings, columns, "openings")
-    rules = checks.instance("openings.attrs['rules']", openings.attrs.get("rules"), Rules)
-    for panel, row in zip(theme.panels(ax, 1, len(openings)), openings.itertuples(), strict=True):
-        grid = np.zeros((rules.size, rules.size), int)
-        grid[0, 0] = 1
-        for cell, symbol in zip(row.move.cells, row.roll, strict=True):
-            grid[cell] = symbol
-            _outline(panel, cell, INK)
-        _sheet(panel, grid, rules)
-        panel.set_anchor("S")  # or the layout leaves the caption too little room
-        expects = formatted(row.expected, ".1f")
-        panel.set_xlabel(f"{row.case}\n{percent(row.chance)} of rolls; expects {expects}", size=9)
-    ranked = openings.sort_values("expected")["case"].tolist()
-    title = f"The best first roll ({ranked[-1]}) is worth {np.ptp(openings['expected']):.1f} points"
-    return theme.finish(ax, f"{title} more than the worst ({ranked[0]})", openings)
-
-
-@theme.plot(5.4, 4.4)
-def plot_fill_order(order: pd.DataFrame, ax: Any = None) -> Axes:
-    """The mean round in which each cell is filled."""
-    checks.table("order", order, ["row", "column", "round"], "fill_order")
-    grid = order.pivot(index="row", columns="column", values="round")
-    grid = grid.rename(index=lambda row: str(row + 1), columns=COLUMNS.__getitem__)
-    charts.heatmap(ax, grid, "mean round", ".1f")
-    ax.set_aspect("equal")
-    played = grid.stack().iloc[1:].dropna()
-    first, last = (f"{column}{row}" for row, column in (played.idxmin(), played.idxmax()))
-    title = f"On average the expert fills {first} first and keeps {last} longest"
-    return theme.finish(ax, title, order, "column", "row")

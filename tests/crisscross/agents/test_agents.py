@@ -123,7 +123,7 @@ def test_the_experts_endgame_and_its_advice_are_exact(seed):
     view = game.view()
     advice = advise(view.grid, view.roll)
     assert advice.attrs["exact"]
-    for move, value in [*game.hint().values, *advice[["move", "expected"]].values]:
+    for move, value in [*game.hint().values, *advice[["move", "value"]].values]:
         assert value == pytest.approx(obvious_optimum(tuple(after(view, move).flat), Rules()))
 
 

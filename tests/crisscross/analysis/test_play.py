@@ -21,8 +21,8 @@ def test_advice_ranks_every_placement():
     advice = advise(SHEET, "5 1")
     game = Game.from_position(SHEET, "5 1")
     assert sorted(advice["move"]) == sorted(game.legal_moves())
-    assert advice["expected"].is_monotonic_decreasing
-    assert np.allclose(advice["expected"] + advice["cost"], advice["expected"][0])
+    assert advice["value"].is_monotonic_decreasing
+    assert np.allclose(advice["value"] + advice["cost"], advice["value"][0])
     assert not advice.attrs["exact"]
 
 
@@ -30,7 +30,7 @@ def test_a_game_gets_the_advice_for_its_sheet_and_roll():
     game = play_randomly(Game(players=2, seed=1), 3)
     advice = advise(game)
     assert advice.equals(advise(game.view().grid, game.view().roll))
-    assert advice["value"].equals(advice["expected"])
+    assert list(advice) == ["move", "value", "cost"]
     with pytest.raises(ValueError, match="its own roll"):
         advise(game, "1 2")
     with pytest.raises(ValueError, match="the game is over"):
@@ -41,7 +41,7 @@ def test_after_careless_moves_advice_still_expects_about_what_the_expert_scores(
     errors = []
     for seed in range(10):
         game = play_randomly(Game(seed=seed), 2, seed)
-        expected = advise(game.view().grid, game.view().roll)["expected"][0]
+        expected = advise(game.view().grid, game.view().roll)["value"][0]
         scores = gamelab.simulate(Rules(), ["expert"], 400, seed, start=game).games["score"]
         errors.append(expected - scores.mean())
     assert np.abs(errors).mean() < 2
@@ -52,10 +52,8 @@ def test_exact_advice_needs_no_weights_and_no_real_game():
     assert str(advice["move"][0]) == "c1 c2"
 
 
-def test_exact_advice_and_openings_print_moves_as_people_type_them():
+def test_exact_advice_prints_moves_as_people_type_them():
     assert "c1 c2" in repr(advise("11. / 22. / 34.", "1 2", Rules(size=3, table=[2, 30])))
-    openings = crisscross.openings()
-    assert str(openings["move"][0]) in openings.to_html()
 
 
 def test_advice_for_a_game_under_other_rules_says_which_it_takes():
@@ -102,49 +100,15 @@ def test_a_large_grid_is_not_solved():
         crisscross.optimality_gaps(["random"], Rules(size=4))
 
 
-def test_forecasts_end_in_the_scores():
-    last = crisscross.forecasts(games=20, seed=1).query("round == 12")["forecast"]
-    assert last.tolist() == gamelab.simulate(Rules(), ["expert"], 20, 1).games["score"].tolist()
-
-
-def test_upsets_pair_games_by_their_dice():
-    scores = pd.DataFrame({"agent": list("aabb"), "game": [0, 1] * 2, "score": [1, 10, 2, 10]})
-    found = crisscross.upsets(scores).iloc[0]
-    assert (found["same_dice"], found["other_dice"]) == (0.25, 0.5)
-
-
-def test_cells_are_filled_in_rounds_one_to_twelve():
-    grid = crisscross.fill_order(games=20, seed=1).pivot(index="row", columns="column").to_numpy()
-    assert grid[0, 0] == 0
-    assert grid.sum() == pytest.approx(2 * sum(range(1, 13)), abs=1)
-
-
-def test_each_expert_is_best_by_its_own_rules():
-    basic = Rules(penalty=0, diagonal=0)
-    table = crisscross.styles({"usual": Rules(), "basic": basic}, 200, seed=1).set_index("expert")
-    assert table["loss by usual_low"]["basic"] > 0
-    assert table["loss by basic_low"]["usual"] > 0
-    assert table["no run"]["basic"] > table["no run"]["usual"]
-
-
 NONSENSE = [-1, True, np.nan, 10**30, "?", b"x", [], {}, object(), pd.DataFrame({"a": [1]})]
 ARGUMENTS = {
     "advise": {"grid": "1.. / ... / ...", "roll": "1 2", "rules": Rules(size=3), "trained": None},
-    "article_experiments": {"n": 100, "seed": 1},
-    "contributions": {"rules": None},
     "describe_scores": {"distribution": None},
     "expected_score": {"rules": None},
-    "fill_order": {"rules": None, "games": 2, "seed": 1},
-    "forecasts": {"rules": None, "games": 2, "seed": 1},
-    "ladder": {"scores": None},
-    "openings": {"rules": None},
     "optimality_gaps": {"agents": ["random"], "rules": Rules(size=2), "games": 2, "seed": 1},
     "rematch": {"game": None},
-    "score_lines": {"grid": MIDGAME, "rules": None},
     "solo_scores": {"agents": ["random"], "games": 2, "rules": None, "seed": 1},
-    "styles": {"rules": {"usual": Rules()}, "games": 2, "seed": 1},
     "train": {"rules": None, "games": 1, "seed": 1},
-    "upsets": {"scores": None},
 }
 
 
@@ -154,17 +118,3 @@ def test_nonsense_is_refused_by_the_arguments_name(function):
         for value in NONSENSE:
             with pytest.raises((ValueError, TypeError), match=name.removesuffix("s")):
                 getattr(crisscross, function)(**ARGUMENTS[function] | {name: value})
-
-
-def test_an_opening_goes_beside_a_matching_start_or_else_on_the_diagonal():
-    for opening in crisscross.openings().itertuples():
-        placed = list(zip(opening.move.cells, opening.roll, strict=True))
-        if 1 in opening.roll:
-            assert any(sum(cell) == 1 and die == 1 for cell, die in placed)
-        else:
-            assert any(sum(cell) == 4 for cell, _ in placed)
-
-
-def test_the_expert_fills_rows_one_and_four_early():
-    order = crisscross.fill_order(games=200, seed=1).iloc[1:]
-    assert set(order.groupby("row")["round"].mean().nsmallest(2).index) == {0, 3}

@@ -1,8 +1,9 @@
-"""Random grids, their exact means, and the article's claims."""
+"""Random grids and their exact means."""
 
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from gamelab import crisscross
@@ -59,40 +60,15 @@ def test_a_drawn_seed_is_recorded():
     assert drawn.equals(crisscross.score_distribution(100, seed=drawn.attrs["seed"]))
 
 
-def test_the_bug_with_five_faces_averages_24_912():
-    bug = crisscross.bug_distribution(100_000, Rules(faces=5), seed=6)
-    found = crisscross.describe_scores(bug).iloc[0]
-    assert found["exact_mean"] == pytest.approx(24.912)
-    assert found["mean"] == pytest.approx(24.912, abs=0.2)
+@pytest.mark.parametrize("other", [Rules(faces=5), Rules(faces=1)], ids=repr)
+def test_distributions_under_two_sets_of_rules_are_not_pooled(other):
+    both = pd.concat([crisscross.score_distribution(100, rules, 1) for rules in (Rules(), other)])
+    with pytest.raises(ValueError, match="one set of rules"):
+        crisscross.describe_scores(both)
 
 
-def test_the_articles_means_fit_only_dice_with_one_face_fewer():
-    table = crisscross.article_experiments(seed=7)
-    assert ((table["z"].abs() < 3) == (table["dice"] == "one face fewer")).all()
-    verdicts = crisscross.claims()["verdict"]
-    assert set(verdicts[["usual", "small", "large", "d4", "richer"]]) == {"partly holds"}
-    assert verdicts["bug_mean"] == "does not hold"
-
-
-@pytest.mark.parametrize("n", [0, -1, 10**9, 1.5, True, "10", None, np.nan])
-@pytest.mark.parametrize("function", [random_scores, random_grids, crisscross.bug_distribution])
-def test_a_bad_number_of_grids_is_refused(function, n):
-    with pytest.raises((ValueError, TypeError), match=r"^n must be"):
-        function(n)
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "random_grids",
-        "random_scores",
-        "score_distribution",
-        "bug_distribution",
-        "article_experiments",
-    ],
-)
-def test_samples_is_the_name_for_n(name):
-    function = getattr(crisscross, name)
-    assert np.array_equal(function(samples=200, seed=1), function(n=200, seed=1))
-    with pytest.raises(ValueError, match="give one: not 300 and 200"):
-        function(300, samples=200)
+@pytest.mark.parametrize("samples", [0, -1, 10**9, 1.5, True, "10", None, np.nan])
+@pytest.mark.parametrize("function", [random_scores, random_grids, crisscross.score_distribution])
+def test_a_bad_number_of_grids_is_refused(function, samples):
+    with pytest.raises((ValueError, TypeError), match=r"^samples must be"):
+        function(samples)

@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamelab import crisscross
 from gamelab.crisscross import Rules, random_grids, score_grid
+from gamelab.crisscross.rules.scoring import lines_in
 
 
 def obvious_score(grid, rules):
@@ -36,7 +36,7 @@ def test_scores_agree_with_an_obvious_count(rules, seed):
     grids = np.random.default_rng(seed).integers(0, rules.faces + 1, (5, rules.size, rules.size))
     expected = [obvious_score(grid.tolist(), rules) for grid in grids]
     assert score_grid(grids, rules).tolist() == expected
-    assert crisscross.score_lines(grids[0], rules)["score"].sum() == expected[0]
+    assert sum(line.points * line.times for line in lines_in(grids[0], rules)) == expected[0]
 
 
 def test_empty_cells_form_no_run_and_the_diagonal_doubles_its_penalty():

@@ -40,7 +40,7 @@ def test_a_hint_is_a_heatmap_of_the_next_die():
     table, advice = table_at("1 2"), crisscross.advise(FRESH, "1 2")
     table.hint()
     assert table._drawing.count("fill-opacity") == 24
-    assert f">{advice['expected'][0]:.1f}<" in table._drawing
+    assert f">{advice['value'][0]:.1f}<" in table._drawing
     table.click("c3")
     assert table._drawing.count("fill-opacity") == 4
 
