@@ -1,1 +1,1 @@
-"""A file for each question, and the article's claims."""
+"""Advice, and the packing experiment with its constraint model."""

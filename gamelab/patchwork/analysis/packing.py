@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import math
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -153,29 +154,33 @@ class Strategy:
 
     def pack(self, order: Array, rng: Record, quilt: Sequence[int] = ()) -> tuple[Array, int]:
         """The code of each piece's placement, or NOWHERE; and the number of candidates in all."""
-        rules, packer = self._rules, self._packer
         codes = np.full(len(order), NOWHERE)
-        packer.free = free_words(quilt)
         if self._own is None:
-            return codes, evaluations.pack_order(rules, packer, order, codes, rng)
-        begin(packer, order)
-        covered = list(quilt)
+            self._packer.free = free_words(quilt)
+            return codes, evaluations.pack_order(self._rules, self._packer, order, codes, rng)
         count = 0
-        for i, piece in enumerate(order.tolist()):
-            ranked = self._rank(piece, covered, rng)
+        for i, (_, ranked) in enumerate(self.steps(order, rng, quilt)):
             count += len(ranked)
-            if ranked:
-                codes[i] = ranked[0][0]
-                covered += squares_of(rules, codes[i])
-                packer.free = free_words(covered)
+            codes[i] = ranked[0][0] if ranked else NOWHERE
         return codes, count
 
-    def rank(self, order: Array, rng: Record, quilt: Sequence[int]) -> list[tuple[int, float]]:
-        """The candidates for an order's first piece, as (code, cost), the chosen one first."""
-        self._packer.free = free_words(quilt)
-        self._packer.thorough = True
+    def steps(
+        self, order: Array, rng: Record, quilt: Sequence[int], exact: int | None = None
+    ) -> Iterator[tuple[tuple[int, ...], list[tuple[int, float]]]]:
+        """Pack piece by piece. Gives the quilt and the candidates (code, cost), the chosen first.
+
+        A built-in evaluation costs every candidate in full only at step `exact`. At the others it
+        does just what the compiled loop does, so that it draws the same random numbers.
+        """
         begin(self._packer, order)
-        return self._rank(int(order[0]), quilt, rng)
+        covered = tuple(quilt)
+        for step, piece in enumerate(order.tolist()):
+            self._packer.free = free_words(covered)
+            self._packer.thorough = step == exact
+            ranked = self._rank(piece, covered, rng)
+            yield covered, ranked
+            if ranked:
+                covered += squares_of(self._rules, ranked[0][0])
 
     def _rank(self, piece: int, quilt: Sequence[int], rng: Record) -> list[tuple[int, float]]:
         rules, packer = self._rules, self._packer
@@ -183,7 +188,8 @@ class Strategy:
         propose(rules, packer, piece)
         count = int(packer.count)
         if self._own is None:
-            evaluations.evaluate(rules, packer, rng)
+            if count > 1 or packer.thorough:
+                evaluations.evaluate(rules, packer, rng)
         else:
             covered = _grid(quilt)
             remaining = tuple(np.repeat(np.arange(len(packer.left)), packer.left).tolist())
@@ -234,13 +240,16 @@ def candidates(
     policy: str = "all",
     evaluation: Evaluation = "regret",
     *,
+    offered: int = 0,
     quilt: Any = (),
     rules: Rules | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """What a policy proposes for the first piece of `order`: `squares` and `cost`, the best first.
+    """What a policy proposes for a piece of `order`: `squares` and `cost`, the best first.
 
-    The rest of the order is the pieces still to come.
+    The first `offered` pieces are packed beforehand, and those after it are still to come. The best
+    candidate is the one that `pack` places, given the same arguments. `attrs["quilt"]` holds the
+    squares that are covered by then.
 
     >>> table = candidates([1, 10, 18], "bottom-left-every", "left", quilt="a1")
     >>> table["squares"].tolist(), table["cost"].tolist()
@@ -250,11 +259,13 @@ def candidates(
     quilt = checked_quilt("quilt", quilt)
     order = checked_pieces("order", order, rules)
     seed = checks.seed(seed)
-    ranked = Strategy(rules, policy, evaluation).rank(np.array(order), stream(seed), quilt)
+    offered = checks.whole("offered", offered, 0, len(order) - 1)
+    steps = Strategy(rules, policy, evaluation).steps(np.array(order), stream(seed), quilt, offered)
+    covered, ranked = next(itertools.islice(steps, offered, None))
     rows = [(squares_of(packed(rules), code), cost) for code, cost in ranked]
     table = pd.DataFrame(rows, columns=["squares", "cost"])
     table.attrs = {"order": order, "policy": policy, "evaluation": label(evaluation), "seed": seed}
-    table.attrs |= {"quilt": quilt, "rules": repr(rules)}
+    table.attrs |= {"offered": offered, "quilt": tuple(sorted(covered)), "rules": repr(rules)}
     return table
 
 

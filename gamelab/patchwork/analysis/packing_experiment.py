@@ -29,7 +29,6 @@ from ..rules.bitboards import NOWHERE
 from ..rules.options import Rules
 from .packing import MAX_PROBLEMS, Evaluation, Strategy, every_piece, is_function, label, shuffled
 
-USUAL_PROBLEMS = 1000
 MAX_ROWS = 5_000_000
 MAX_EVALUATIONS = 30
 KEYS = ["policy", "evaluation"]
@@ -39,20 +38,18 @@ SHIPPED_PROBLEMS, SHIPPED_SEED = 1000, 2019
 
 
 def experiment(
-    problems: int = USUAL_PROBLEMS,
+    samples: int = 1000,
     seed: int | None = None,
     policies: Sequence[str] | None = None,
     evaluations: Sequence[Evaluation] | Mapping[str, Evaluation] | None = None,
     *,
-    samples: int | None = None,
     rules: Rules | None = None,
     jobs: int = -1,
 ) -> pd.DataFrame:
     """Pack the same random orders with each policy and evaluation; by default the paper's 23 × 7.
 
-    There are `samples` orders, which the paper calls `problems`; give either. The table has a row
-    per combination and order: `policy, evaluation, problem, area, placed, streak, candidates,
-    seconds`.
+    The table has a row for each combination and each of the `samples` orders: `policy, evaluation,
+    problem, area, placed, streak, candidates, seconds`. `problem` is the order's number.
 
     >>> table = experiment(20, seed=1, policies=["all"], evaluations=["regret", "first"])
     >>> table.groupby("evaluation")["area"].mean().idxmax()
@@ -61,22 +58,13 @@ def experiment(
     rules = checked_rules(rules, Rules)
     seed = checks.seed(seed)
     jobs = checked_jobs(jobs)
-    problems = checks.whole("problems", problems, 1, MAX_PROBLEMS)
-    if samples is not None:
-        samples = checks.whole("samples", samples, 1, MAX_PROBLEMS)
-        if problems not in (USUAL_PROBLEMS, samples):
-            raise ValueError(
-                f"problems is another name for samples, so give one: not {problems} and {samples}"
-            )
-        problems = samples
+    samples = checks.whole("samples", samples, 1, MAX_PROBLEMS)
     named = _checked_evaluations(evaluations)
     names = _checked_policies(policies)
     pairs = [(policy, name) for policy in names for name in named]
-    rows = len(pairs) * problems
+    rows = len(pairs) * samples
     if rows > MAX_ROWS:
-        raise ValueError(
-            f"packing {problems:,} problems makes {rows:,} rows; the limit is {MAX_ROWS:,}"
-        )
+        raise ValueError(f"{samples:,} samples make {rows:,} rows; the limit is {MAX_ROWS:,}")
     strategies = [(policy, named[name]) for policy, name in pairs]
     work = functools.partial(_pack_rows, rules, strategies, seed)
     compiled = all(isinstance(evaluation, str) for evaluation in named.values())
@@ -85,11 +73,11 @@ def experiment(
         for chunk in in_chunks(work, 0, rows, jobs, threads=compiled):
             chunks.append(chunk)
             advance(len(chunk))
-    results = np.concatenate(chunks).reshape(problems, len(pairs), -1).swapaxes(0, 1)
-    index = pd.MultiIndex.from_product([names, named, range(problems)], names=[*KEYS, "problem"])
+    results = np.concatenate(chunks).reshape(samples, len(pairs), -1).swapaxes(0, 1)
+    index = pd.MultiIndex.from_product([names, named, range(samples)], names=[*KEYS, "problem"])
     table = pd.DataFrame(results.reshape(rows, -1), index, MEASURES).reset_index()
     table = table.astype(dict.fromkeys(MEASURES[:-1], int))
-    table.attrs = {"problems": problems, "seed": seed, "rules": repr(rules)}
+    table.attrs = {"samples": samples, "seed": seed, "rules": repr(rules)}
     return table
 
 
@@ -154,16 +142,23 @@ def summarise(table: pd.DataFrame) -> pd.DataFrame:
     """A row per combination of an experiment: its means, with 95% intervals for area and streak.
 
     >>> summarise(experiment(5, 1, ["all"], ["first"])).columns.tolist()[:6]
-    ['policy', 'evaluation', 'problems', 'area', 'area_low', 'area_high']
+    ['policy', 'evaluation', 'samples', 'area', 'area_low', 'area_high']
     """
-    checks.table("table", table, [*KEYS, *MEASURES], "experiment()")
+    checks.table("table", table, [*KEYS, "problem", *MEASURES], "experiment()")
+    if table.duplicated([*KEYS, "problem"]).any():
+        raise ValueError(
+            "table holds several experiments, whose rules may differ: summarise each on its own"
+        )
+    figures = table[MEASURES].to_numpy(float)
+    groups = table.groupby(KEYS, observed=True).indices
     rows = []
-    for keys, group in table.groupby(KEYS, sort=False, observed=True)[MEASURES]:
-        row: dict[str, Any] = dict(zip(KEYS, keys, strict=True), problems=len(group))
-        for measure, values in zip(MEASURES, group.to_numpy(float).T, strict=True):
-            mean = mean_interval(values)
-            row |= bounded(measure, mean) if measure in WITH_INTERVALS else {measure: mean.value}
-        rows.append(row | {"samples": len(group)})
+    for keys in table[KEYS].drop_duplicates().itertuples(index=False, name=None):
+        row = dict(zip(KEYS, keys, strict=True), samples=len(groups[keys]))
+        for measure, values in zip(MEASURES, figures[groups[keys]].T, strict=True):
+            row[measure] = values.mean()
+            if measure in WITH_INTERVALS:
+                row |= bounded(measure, mean_interval(values))
+        rows.append(row)
     summary = pd.DataFrame(rows)
     summary.attrs = dict(table.attrs)
     return summary
@@ -177,5 +172,5 @@ def shipped(name: str = "experiment") -> pd.DataFrame:
     """
     table = shipped_table("patchwork", name, {"experiment": "experiment.parquet"})
     table["seconds"] = table.pop("microseconds") / 1e6
-    table.attrs = {"problems": SHIPPED_PROBLEMS, "seed": SHIPPED_SEED, "rules": repr(Rules())}
+    table.attrs = {"samples": SHIPPED_PROBLEMS, "seed": SHIPPED_SEED, "rules": repr(Rules())}
     return table

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,24 +11,24 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
-from gamelab.core import checks, counted, number_text
-from gamelab.ui import BLUE, GREY, INK, ORANGE, charts, formatted, theme
+from gamelab.core import checked_rules, checks, counted, number_text
+from gamelab.ui import GREY, INK, charts, formatted, theme
 
-from ..agents.placing.packer import EVERY, POLICIES
 from ..analysis.advice import best_of_each
-from ..analysis.best_buys import patch_values
-from ..analysis.packing import MAX_ORDER, Packing, candidates
+from ..analysis.packing import MAX_ORDER, Packing
 from ..rules.moves import Buy, Leather, Move
 from ..rules.options import OFFERED, Rules
 from ..rules.patches import LEATHER, cells_of, extent
-from ..rules.squares import SIDE, SQUARES, named
+from ..rules.squares import SIDE, SQUARES, checked_quilt, named
 from .board import PLAIN, cells_at, cloth, middle, outline
 
 ACROSS, SHOWN = 6, 12
 BOARD_PITCH = (SIDE + 1.2, SIDE + 4)
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
 CLOSE = 0.05
-PALE, SEAM = "#CFE6F5", "#FFFFFF90"
+SEAM = "#FFFFFF90"
+PALE = "30"
+"""What follows a colour to make a tint of it."""
 
 
 class Canvas:
@@ -62,11 +63,24 @@ class Canvas:
 
 
 @theme.plot(9, 5.2)
-def plot_patches(position: int | None = None, rules: Rules | None = None, ax: Any = None) -> Axes:
-    """The patches by number; or, given a step of the track, by their points per step there."""
-    table = patch_values(0 if position is None else position, rules)
-    if position is not None:
-        table = table.sort_values("points_per_step", ascending=False, kind="stable")
+def plot_patches(
+    values: pd.Series | Mapping[int, float] | None = None,
+    rules: Rules | None = None,
+    ax: Any = None,
+) -> Axes:
+    """The patches by number; or, given `values` by patch number, those patches from the highest."""
+    rules = checked_rules(rules, Rules)
+    table = pd.DataFrame(rules.patches, pd.RangeIndex(1, len(rules.patches) + 1, name="patch"))
+    table["area"] = [patch.area for patch in rules.patches]
+    table.attrs["rules"] = repr(rules)
+    key = "number"
+    title = f"The patches have {counted(table['area'].sum(), 'square')}; a quilt has {SQUARES}"
+    if values is not None:
+        ranked = _checked_values(values, len(table)).sort_values(ascending=False, kind="stable")
+        name = str(getattr(values, "name", None) or "value").replace("_", " ")
+        table = table.loc[ranked.index].assign(value=ranked).rename_axis("patch")
+        key = f"number: {theme.literal(name)}"
+        title = f"Patch {ranked.index[0]} has the highest {name}, {ranked.iloc[0]:.1f}"
     shapes = [cells_of(shape) for shape in table["shape"]]
     lying = [s if np.less_equal(*extent(s)) else [(c, r) for r, c in s] for s in shapes]
     height, width = np.max([np.max(cells, axis=0) + 1 for cells in lying], axis=0)
@@ -75,24 +89,23 @@ def plot_patches(position: int | None = None, rules: Rules | None = None, ax: An
     for i, (cells, patch) in enumerate(zip(lying, table.itertuples(), strict=True)):
         x, y = (i % across + 0.5) * pitch[0], -(i // across) * pitch[1]
         canvas.shape(cells, x - (max(c for _, c in cells) + 1) / 2, y, cloth(patch.Index))
-        worth = "" if position is None else f": {formatted(patch.points_per_step, '.1f')}"
+        worth = "" if values is None else f": {formatted(patch.value, '.1f')}"
         charts.write(ax, x, y - 0.3, f"{patch.Index}{worth}", va="top", weight="bold")
         terms = f"{patch.buttons}·{patch.time}·{patch.income}"
         charts.write(ax, x, y - 1.5, terms, va="top", color=GREY)
     bottom = -((len(table) - 1) // across) * pitch[1] - 4.4
-    key = "number" if position is None else "number: points per step"
     ax.text(0, bottom, f"Under each patch: {key}; price·time·income", size=9, c=GREY)
     canvas.show(ax, across * pitch[0], bottom, height)
-    if position is None:
-        title = f"The patches have {counted(table['area'].sum(), 'square')}; a quilt has {SQUARES}"
-        table = table.drop(columns="points_per_step")
-    else:
-        best, good = table["points_per_step"].iloc[0], (table["points_per_step"] > 1).sum()
-        title = (
-            f"At step {position}, patch {table.index[0]} is the best buy at {best:.1f} points a "
-            f"step, and {good} of {len(table)} beat advancing"
-        )
     return theme.finish(ax, title, table.reset_index())
+
+
+def _checked_values(values: pd.Series | Mapping[int, float], patches: int) -> pd.Series:
+    checks.instance("values", values, pd.Series | Mapping, "a Series or a dict, by patch number")
+    keys = list(values.keys())
+    numbers = checks.wholes("the patches in values", keys, 1, patches, fewest=1, most=MAX_ORDER)
+    if len(set(numbers)) < len(numbers):
+        raise ValueError("values must name each patch once: draw each set of rules on its own")
+    return pd.Series({n: checks.number("each of values", values[n], -1e9, 1e9) for n in numbers})
 
 
 @theme.plot(4.6, 4.6)
@@ -118,7 +131,7 @@ def plot_packing(packing: Packing, ax: Any = None) -> Axes:
 
 
 class Panel(NamedTuple):
-    """A small quilt with one placement on it, in orange if it is the chosen one."""
+    """A small quilt with one placement on it, and perhaps some squares tinted."""
 
     caption: str
     squares: Sequence[int] = ()
@@ -126,82 +139,46 @@ class Panel(NamedTuple):
     faint: Sequence[int] = ()
 
 
-def _gallery(
-    ax: Any, quilt: Sequence[int], panels: list[Panel], across: int = ACROSS, rows: int = 2
-) -> None:
+def _gallery(ax: Axes, quilt: Sequence[int], panels: list[Panel]) -> None:
+    across = min(max(len(panels), 1 + OFFERED), ACROSS)
+    usual, highlight = theme.palette(2)
     canvas = Canvas()
     for i, (caption, squares, chosen, faint) in enumerate(panels):
         x, y = i % across * BOARD_PITCH[0], -(i // across) * BOARD_PITCH[1]
         canvas.board(x, y, quilt)
-        canvas.shape(cells_at(faint), x, y, PALE)
-        canvas.shape(cells_at(squares), x, y, ORANGE if chosen else BLUE)
+        canvas.shape(cells_at(faint), x, y, usual + PALE)
+        canvas.shape(cells_at(squares), x, y, highlight if chosen else usual)
         ax.text(x + SIDE / 2, y - 0.5, theme.literal(caption), ha="center", va="top", size=8.5)
+    rows = math.ceil(len(panels) / across)
     canvas.show(ax, across * BOARD_PITCH[0] - 1.2, (1 - rows) * BOARD_PITCH[1] - 3, SIDE)
 
 
-def _cost(evaluation: str, cost: float) -> str:
-    name = "regret" if evaluation == "regret" else "cost"
-    return f"{name} {formatted(round(cost, 2), 'g')}" if np.isfinite(cost) else "not shortlisted"
-
-
 @theme.plot(9, 4.4)
-def plot_candidates(table: pd.DataFrame, ax: Any = None) -> Axes:
-    """The table from `candidates` on boards: the chosen one first, the next best, and the worst."""
-    checks.instance("table", table, pd.DataFrame, "the table that candidates() returns")
-    if not {"order", "quilt", "policy", "evaluation"} <= table.attrs.keys() or "cost" not in table:
-        raise ValueError("table must be the table that candidates() returns, with its attrs")
-    piece, policy = table.attrs["order"][0], table.attrs["policy"]
-    evaluation = table.attrs["evaluation"]
-    shown = table if len(table) <= SHOWN else pd.concat([table.head(SHOWN - 1), table.tail(1)])
-    panels = [
-        Panel(f"{_cost(evaluation, cost)}\n{_rank(i, len(table))}", squares, chosen=i == 0)
-        for i, squares, cost in shown[["squares", "cost"]].itertuples()
-    ]
-    _gallery(ax, table.attrs["quilt"], panels or [Panel("")])
-    name = "the 1×1 patch" if piece == LEATHER else f"patch {piece}"
-    title = f"There is no room for {name}"
-    if len(table):
-        least = _cost(evaluation, table["cost"].iloc[0])
-        proposed = counted(len(table), "candidate")
-        title = f"“{policy}” proposes {proposed} for {name}; the best has {least}"
-    data = table.assign(squares=table["squares"].map(named))
-    return theme.finish(ax, title, data)
-
-
-def _rank(index: int, count: int) -> str:
-    return "chosen" if index == 0 else f"{index + 1} of {count}"
-
-
-@theme.plot(9, 4.4)
-def plot_policies(
-    order: Sequence[int],
-    quilt: Any = (),
-    every_orientation: bool = False,
-    rules: Rules | None = None,
-    ax: Any = None,
+def plot_placements(
+    table: pd.DataFrame, quilt: object = (), title: str | None = None, ax: Any = None
 ) -> Axes:
-    """Where each policy's candidates for the first piece of `order` lie, and regret's choice."""
-    ending = EVERY if checks.flag("every_orientation", every_orientation) else ""
-    order = checks.items("order", order, 1, MAX_ORDER)
-    names = [p + ending * (p != "all") for p in POLICIES if not p.endswith(EVERY)]
-    tables = {name: candidates(order, name, quilt=quilt, rules=rules) for name in names}
-    if tables["all"].empty:
-        raise ValueError(f"piece {order[0]}, the first of order, does not fit on the quilt")
+    """A small `quilt` for each row's `squares`; of more than twelve, the first eleven and the last.
+
+    Three more columns are drawn if they are there: a `label` under the quilt, whether the placement
+    is `chosen` (by default the first), and some `touched` squares to tint.
+    """
+    checks.instance("table", table, pd.DataFrame, "a table such as candidates() returns")
+    if "squares" not in table:
+        raise ValueError("table must have the column 'squares', as candidates() returns it")
+    checks.instance("title", title, str | None, "text")
+    covered = checked_quilt("quilt", quilt)
     panels = []
-    rows = []
-    for name, table in tables.items():
-        squares, regret = table.iloc[0]
-        caption = f"{name.removesuffix(EVERY)}\nregret {regret:.0f}, best of {len(table)}"
-        panels.append(Panel(caption, squares, faint=sorted(set().union(*table["squares"]))))
-        rows.append((name, len(table), named(squares), regret))
-    _gallery(ax, tables["all"].attrs["quilt"], panels)
-    data = pd.DataFrame(rows, columns=["policy", "candidates", "squares", "regret"])
-    least = data["regret"].min()
-    title = (
-        f"The least regret is {least:.0f}, offered by {(data['regret'] == least).sum()} of these "
-        f"{len(data)} policies{', each run in every orientation' * bool(ending)}"
-    )
-    return theme.finish(ax, title, data, parameters={"order": order})
+    for i, row in enumerate(table.to_dict("records")):
+        squares = checked_quilt("each row's squares", row["squares"])
+        if taken := sorted(set(squares) & set(covered)):
+            raise ValueError(f"table has a placement on {named(taken)}, which quilt covers")
+        chosen = checks.flag("each row's chosen", row.get("chosen", i == 0))
+        touched = checked_quilt("each row's touched", row.get("touched", ()))
+        panels.append(Panel(str(row.get("label", "")), squares, chosen, touched))
+    _gallery(ax, covered, panels[:-1][: SHOWN - 1] + panels[-1:] or [Panel("")])
+    data = table.drop(columns=["label", "touched"], errors="ignore")
+    data["squares"] = [named(panel.squares) for panel in panels]
+    return theme.finish(ax, counted(len(table), "placement") if title is None else title, data)
 
 
 @theme.plot(9, 3.4)
@@ -214,7 +191,7 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
         squares = move.squares if isinstance(move, Buy) else tuple(move)
         worth = "" if np.isnan(value) else f"{advice.attrs['unit']} {number_text(round(value, 1))}"
         panels.append(Panel(f"{move}\n{worth}", squares, chosen=i == 0))
-    _gallery(ax, advice.attrs["quilt"], panels, across=1 + OFFERED, rows=1)
+    _gallery(ax, advice.attrs["quilt"], panels)
     return theme.finish(ax, _verdict(shown), advice.assign(move=advice["move"].map(str)))
 
 

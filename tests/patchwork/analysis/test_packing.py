@@ -122,12 +122,23 @@ def test_regret_is_the_shrinking_of_the_free_squares_domains():
     assert sorted(-reverse["cost"]) == table["cost"].tolist()
 
 
-def test_cutting_regret_short_changes_no_choice():
-    packing = patchwork.pack(ORDER)
-    for i in range(packing.streak):
-        table = patchwork.candidates(ORDER[i:], quilt=packing.covered(i))
-        tied = table["squares"][table["cost"] == table["cost"].min()]
-        assert packing.placements[i].squares == min(tied, key=number)
+@pytest.mark.parametrize("policy", patchwork.POLICIES)
+def test_the_chosen_candidate_is_the_one_placed_next(policy):
+    order = patchwork.random_order(1)
+    for evaluation in patchwork.EVALUATIONS:
+        packing = patchwork.pack(order, policy, evaluation, seed=1)
+        for offered in (0, 2, 5, 9, 14, 37):
+            table = patchwork.candidates(order, policy, evaluation, offered=offered, seed=1)
+            before = packing.covered(offered)
+            sewn = set(packing.covered(offered + 1)) - set(before)
+            assert table.attrs["quilt"] == before
+            assert set().union(*table["squares"][:1]) == sewn, (evaluation, offered)
+
+
+def test_a_tie_goes_to_the_smallest_placement():
+    table = patchwork.candidates([10])
+    assert table["cost"].nunique() == 1
+    assert table["squares"].tolist() == sorted(table["squares"], key=number)
 
 
 @pytest.mark.parametrize(
@@ -213,7 +224,8 @@ def test_a_row_of_the_experiment_is_that_problems_packing():
         (lambda: patchwork.pack([0] * 257), "order"),
         (lambda: patchwork.pack([1], "paretto"), "did you mean 'pareto'"),
         (lambda: patchwork.pack([1], "all", "regrets"), "did you mean 'regret'"),
-        (lambda: patchwork.experiment(0), "problems"),
+        (lambda: patchwork.experiment(0), "samples"),
+        (lambda: patchwork.candidates([1, 2], offered=2), "offered"),
         (lambda: patchwork.experiment(100_000), "the limit is"),
         (lambda: patchwork.experiment(1, policies=[]), "policies"),
         (lambda: patchwork.experiment(1, evaluations=[lambda: 0, lambda: 1]), "differ in name"),
@@ -241,6 +253,8 @@ def test_packing_works_as_the_first_call_of_a_process():
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
-def test_problems_and_samples_must_not_disagree():
-    with pytest.raises(ValueError, match="give one: not 3 and 2"):
-        patchwork.experiment(3, samples=2)
+def test_a_summary_does_not_pool_two_sets_of_rules():
+    sets = patchwork.Rules(), patchwork.Rules(patches=patchwork.PATCHES[:3])
+    tables = [patchwork.experiment(2, 1, ["all"], ["first"], rules=rules) for rules in sets]
+    with pytest.raises(ValueError, match="summarise each on its own"):
+        patchwork.summarise(pd.concat(tables))

@@ -1,31 +1,11 @@
-"""Explorers."""
+"""The advice for a real table."""
 
 import pytest
 
 import gamelab
 from gamelab import patchwork
 from gamelab.patchwork import Rules
-from gamelab.ui.figures.theme import sources
 from tests.support.explorers import drive
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["candidates", "packing", "experiment", "patches"])
-def test_every_control_of_an_explorer_works(name):
-    drive(getattr(patchwork, f"explore_{name}")())
-
-
-def test_candidates_are_shown_up_to_the_last_of_the_38_pieces():
-    explorer = patchwork.explore_candidates()
-    explorer.set(offered=37)
-    assert explorer.error is None
-    assert explorer.controls["offered"].max == 37
-
-
-def test_a_packing_names_its_strategy():
-    explorer = patchwork.explore_packing()
-    explorer.set(policy="pareto", evaluation="left")
-    assert "pareto + left" in sources(explorer.figure)[0].title
 
 
 @pytest.mark.slow
