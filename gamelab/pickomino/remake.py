@@ -9,7 +9,7 @@ import pandas as pd
 from gamelab.core import remake, simulate
 
 from .agents.training import weights_from_nothing
-from .analysis.studies import FILES, SEED, SHIPPED_GAMES, run_study, shipped_seed
+from .analysis.studies import FILES, SEED, SHIPPED_GAMES, play_study
 from .notation import spelled
 from .rules.options import Rules
 
@@ -23,8 +23,7 @@ def rolls_of_a_duel() -> pd.DataFrame:
 
 
 MAKERS = {"expert.npy": weights_from_nothing, "sample_rolls.csv": rolls_of_a_duel} | {
-    file: functools.partial(run_study, name, SHIPPED_GAMES, shipped_seed(name))
-    for name, file in FILES.items()
+    file: functools.partial(play_study, name, SHIPPED_GAMES) for name, file in FILES.items()
 }
 
 if __name__ == "__main__":

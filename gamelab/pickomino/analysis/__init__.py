@@ -1,1 +1,1 @@
-"""A file for each question, and the article's claims."""
+"""What needs the turn solver, the stored studies, and the tests for loaded dice."""

@@ -15,12 +15,6 @@ from ..rules.pieces import Move
 from .turn_problem import FULL, Problem, endings, mean_points, ranked_keeps, table_of
 
 
-def _with_roll(roll: Any, *position: Any) -> Problem:
-    if roll is None:
-        raise TypeError("roll must be the dice rolled, such as '1 2 2 w', not None")
-    return Problem(roll, *position)
-
-
 def _in_a_game(game: BaseGame, position: tuple[Any, ...]) -> pd.DataFrame:
     checks.instance("the rules of the game", game.rules, Rules, "Pickomino's")
     if list(map(repr, position)) != list(map(repr, advise.__defaults__ or ())):
@@ -57,7 +51,9 @@ def advise(
     if isinstance(roll, BaseGame):
         position = kept, centre, steal, own_top, objective, minimum, rules
         return _in_a_game(roll, position)
-    problem = _with_roll(roll, kept, centre, steal, own_top, objective, minimum, rules)
+    if roll is None:
+        raise TypeError("roll must be the dice rolled, such as '1 2 2 w', not None")
+    problem = Problem(roll, kept, centre, steal, own_top, objective, minimum, rules)
     turn = problem.turn
     rows = []
     for face, node in ranked_keeps(turn, problem.state).items():
@@ -72,23 +68,8 @@ def advise(
     return advice
 
 
-def keep_odds(
-    roll: Any,
-    kept: Any = (),
-    centre: Iterable[int] = FULL,
-    steal: Iterable[int] = (),
-    own_top: int | None = None,
-    objective: str = "worms",
-    minimum: int | None = None,
-    rules: Rules | None = None,
-) -> pd.DataFrame:
-    """For each keep of `advise`, in its order, the `chance` of each final `total`; 0 is a bust.
-
-    >>> keep_odds("w 1", kept="5 5 5 4 4 4")[["face", "total", "chance"]].round(3).head(1)
-       face  total  chance
-    0     6     32     1.0
-    """
-    problem = _with_roll(roll, kept, centre, steal, own_top, objective, minimum, rules)
+def keep_odds(problem: Problem) -> pd.DataFrame:
+    """For each keep of `advise`, in its order, the `chance` of each final `total`; 0 is a bust."""
     rows = [
         (face, int(problem.state["rolled"][face]), total, chance)
         for face, node in ranked_keeps(problem.turn, problem.state).items()

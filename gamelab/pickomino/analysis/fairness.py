@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import bisect
 import collections
 import functools
 import itertools
@@ -14,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from gamelab.core import POWER, Array, checks
+from gamelab.core import Array, checks
 
 from ..notation import MAX_ROLLS, read_dice
 from ..rules.pieces import MAX_DICE, WORM
@@ -22,7 +21,6 @@ from ..rules.pieces import MAX_DICE, WORM
 FAIR = 1 / WORM
 MAX_CHARACTERS = 2_000_000
 EXACT_UP_TO = 60  # dice; with more, every face is expected over ten times
-ANY_FACE, MORE_WORMS = TESTS = "any face is off", "too many worms"
 
 
 def _orders(counts: Iterable[int]) -> int:
@@ -93,79 +91,43 @@ def count_faces(rolls: Any) -> list[int]:
 
 
 @functools.lru_cache(maxsize=64)
-def _square_tails(dice: int, worm: float) -> Array:
+def _square_tails(dice: int) -> Array:
     """The chance that the squares of the faces' counts sum to at least 0, 1, 2 and so on.
 
     Pearson's statistic rises with that sum, so this is its exact distribution.
     """
     ways = np.zeros((dice + 1, dice**2 + 1))  # by the dice placed so far, and their sum
     ways[0, 0] = math.factorial(dice)
-    for chance in [(1 - worm) / (WORM - 1)] * (WORM - 1) + [worm]:
+    for _ in range(WORM):
         before, ways = ways, ways.copy()
         for count in range(1, dice + 1):
-            weight = chance**count / math.factorial(count)
+            weight = FAIR**count / math.factorial(count)
             ways[count:, count**2 :] += weight * before[:-count, : -(count**2)]
     return np.minimum(np.cumsum(ways[dice, ::-1])[::-1], 1)
 
 
-def _worm_tail(worms: int, dice: int, worm: float) -> float:
-    """The chance of at least so many worms."""
-    return float(special.bdtrc(worms - 1, dice, worm)) if worms > 0 else 1.0
-
-
-def _p_value(test: str, counts: list[int]) -> float:
-    dice, squares = sum(counts), sum(count**2 for count in counts)
-    if test == MORE_WORMS:
-        return _worm_tail(counts[-1], dice, FAIR)
+def _p_values(counts: list[int]) -> dict[str, float]:
+    dice, squares, worms = sum(counts), sum(count**2 for count in counts), counts[-1]
     if dice <= EXACT_UP_TO:
-        return float(_square_tails(dice, FAIR)[squares])
-    return float(special.chdtrc(WORM - 1, WORM * squares / dice - dice))
+        uneven = _square_tails(dice)[squares]
+    else:
+        uneven = special.chdtrc(WORM - 1, WORM * squares / dice - dice)
+    wormy = special.bdtrc(worms - 1, dice, FAIR) if worms else 1.0
+    return {"any face is off": uneven, "too many worms": wormy}
 
 
-def power(test: str, dice: int, loaded: float, level: float) -> float:
-    """The chance that one of TESTS catches dice whose worm comes up a share `loaded` of the time.
-
-    The tests split `level`, so that fair dice fail either of them no more often than that.
-    """
-    level /= len(TESTS)
-    if test == MORE_WORMS:
-        worms = bisect.bisect(range(dice + 1), 0, key=lambda n: _worm_tail(n, dice, FAIR) <= level)
-        return _worm_tail(worms, dice, loaded) if worms <= dice else 0.0
-    if dice <= EXACT_UP_TO:
-        caught = _square_tails(dice, loaded)[_square_tails(dice, FAIR) <= level]
-        return float(caught.max(initial=0))
-    shift = dice * (loaded - FAIR) ** 2 / (FAIR * (1 - FAIR))
-    return 1 - float(special.chndtr(special.chdtri(WORM - 1, level), WORM - 1, shift))
-
-
-def _dice_needed(test: str, loaded: float, level: float) -> int:
-    """To two digits, since the power of an exact test does not rise evenly."""
-    sizes = sorted({digits * 10**zeros for digits in range(1, 100) for zeros in range(7)})
-    found = bisect.bisect(sizes, POWER, key=lambda dice: power(test, dice, loaded, level))
-    return sizes[found]
-
-
-def check_dice(rolls: Any, loaded: float = 0.2, level: float = 0.05) -> pd.DataFrame:
+def check_dice(rolls: Any, *, level: float = 0.05) -> pd.DataFrame:
     """Two tests of some rolls: Pearson's, that any face is off, and one for too many worms.
 
-    `suspicious` is true where `p_value` is at most half of `level`. `power` is the chance that the
-    test would catch dice whose worm comes up a share `loaded` of the time, and `dice_needed` is
-    about how many give it a power of 80%. `attrs["counts"]` has the count of each face.
+    `suspicious` is true where `p_value` is at most half of `level`, so that fair dice fail either
+    test no more often than `level`. `attrs["counts"]` has the count of each face.
 
     >>> check_dice(["1 2 2 2 2 2 4 5", "w w 3 1 5 5 4"])["suspicious"].tolist()
     [False, False]
     """
-    loaded = checks.number("loaded", loaded, 0.17, 1)
     level = checks.number("level", level, 1e-6, 0.5)
     counts = count_faces(rolls)
-    rows = []
-    for test in TESTS:
-        p_value = _p_value(test, counts)
-        suspicious = p_value <= level / len(TESTS)
-        caught = power(test, sum(counts), loaded, level)
-        needed = _dice_needed(test, loaded, level)
-        rows.append((test, sum(counts), p_value, suspicious, caught, needed))
-    columns = ["test", "dice", "p_value", "suspicious", "power", "dice_needed"]
-    table = pd.DataFrame(rows, columns=columns)
-    table.attrs = {"counts": tuple(counts), "loaded": loaded, "level": level}
+    rows = [(test, sum(counts), p, p <= level / 2) for test, p in _p_values(counts).items()]
+    table = pd.DataFrame(rows, columns=["test", "dice", "p_value", "suspicious"])
+    table.attrs = {"counts": tuple(counts), "level": level}
     return table

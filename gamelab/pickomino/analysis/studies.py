@@ -1,29 +1,19 @@
-"""Studies of whole games: who beats whom, and what stealing, beginning and a house rule do."""
+"""The stored studies of whole games, which notebook 04 reads and can play again."""
 
 from __future__ import annotations
 
 import itertools
-import math
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from gamelab.core import (
-    bounded,
-    checks,
-    interval_in,
-    matchup_row,
-    mean_interval,
-    shipped_table,
-    simulate,
-)
+from gamelab.core import Interval, bounded, matchup_row, shipped_table, simulate
 
 from ..game import agent
 from ..rules.options import Rules
 
 SHIPPED_GAMES = 20_000
 SEED = 5_000
-MAX_GAMES = 1_000_000
 LADDER = "expert", "worms", "points", "highest", "random"
 
 
@@ -50,21 +40,21 @@ STUDIES = {
 FILES = {name: f"{name}.csv" for name in STUDIES}
 
 
-def _play(contest: Contest, games: int, seed: int, jobs: int) -> dict[str, Any]:
+def _play(contest: Contest, games: int, seed: int) -> dict[str, Any]:
     rules = Rules(flip_returned=contest.flip_returned)
     seats = [contest.agent] + [contest.opponent] * (contest.players - 1)
-    run = simulate(rules, seats, games, seed, jobs, shuffle_seats=not contest.begins)
+    run = simulate(rules, seats, games, seed, shuffle_seats=not contest.begins)
     rows = run.games
     record = matchup_row(run)
     own = rows[rows["player"] == 0]
-    turns = mean_interval(rows.groupby("game")["turns"].sum())
+    turns = Interval.mean(rows.groupby("game")["turns"].sum())
     return {
         "agent": run.agents[0],
         "opponent": contest.opponent,
         "players": contest.players,
         "flip_returned": contest.flip_returned,
         "games": games,
-        **bounded("win", interval_in(record, "win")),
+        **bounded("win", Interval.of(record, "win")),
         **bounded("turns", turns),
         "margin": record["lead"],
         "steals": own["steals"].mean(),
@@ -72,17 +62,10 @@ def _play(contest: Contest, games: int, seed: int, jobs: int) -> dict[str, Any]:
     }
 
 
-def run_study(
-    name: str, games: int = 1000, seed: int | None = None, jobs: int = -1
-) -> pd.DataFrame:
-    """Play a study afresh, with so many games for each row of `shipped(name)`."""
-    contests = STUDIES[checks.choice("name", name, STUDIES)]
-    games = checks.whole("games", games, 2, MAX_GAMES)
-    seed = checks.seed(seed)
-    seeds = [(seed + row) % checks.MAX_SEED for row in range(len(contests))]
-    table = pd.DataFrame([_play(c, games, s, jobs) for c, s in zip(contests, seeds, strict=True)])
-    table.attrs = {"study": name, "games": games, "seed": seed}
-    return table
+def play_study(name: str, games: int) -> pd.DataFrame:
+    """A study, played afresh. Each contest has the seed after that of the one before."""
+    contests = enumerate(STUDIES[name], shipped_seed(name))
+    return pd.DataFrame(_play(contest, games, seed) for seed, contest in contests)
 
 
 def shipped_seed(name: str) -> int:
@@ -102,23 +85,4 @@ def shipped(name: str) -> pd.DataFrame:
     """
     table = shipped_table("pickomino", name, FILES)
     table.attrs = {"study": name, "games": int(table["games"][0]), "seed": shipped_seed(name)}
-    return table
-
-
-def evening_odds(games: int = 10) -> pd.DataFrame:
-    """The `chance` that each `opponent` `wins` so many of an evening's duels against `expert`.
-
-    >>> evening_odds(3)["wins"].unique().tolist()
-    [0, 1, 2, 3]
-    """
-    games = checks.whole("games", games, 1, 100)
-    ladder = shipped("ladder")
-    duels = ladder[ladder["agent"] == "expert"]
-    rows = [
-        (opponent, wins, math.comb(games, wins) * (1 - lose) ** wins * lose ** (games - wins))
-        for opponent, lose in zip(duels["opponent"], duels["win"], strict=True)
-        for wins in range(games + 1)
-    ]
-    table = pd.DataFrame(rows, columns=["opponent", "wins", "chance"])
-    table.attrs = {"evening": games} | ladder.attrs
     return table

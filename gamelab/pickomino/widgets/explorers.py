@@ -1,4 +1,4 @@
-"""Pickomino's explorers."""
+"""The explorer of a roll."""
 
 from __future__ import annotations
 
@@ -11,29 +11,15 @@ from gamelab.ui import Explorer, controls, explore
 from gamelab.ui import show as show_table
 
 from ..analysis.advice import advise, keep_odds
-from ..analysis.claims import ROLL
-from ..analysis.fairness import check_dice
-from ..analysis.stopping import stop_chart
 from ..analysis.tile_odds import turn_odds
-from ..analysis.turn_problem import FULL, OBJECTIVES
-from ..files import read_rolls, sample_rolls
-from ..notation import spelled, typed_dice
-from ..plots.games import plot_dice_check
-from ..plots.turns import plot_advice, plot_keep_odds, plot_stop_chart, plot_turn_odds
+from ..analysis.turn_problem import FULL, OBJECTIVES, Problem
+from ..notation import typed_dice
+from ..plots.turns import plot_advice, plot_keep_odds, plot_turn_odds
 
-SIZE = 7.5, 3.6
+ROLL = "1 2 2 2 2 2 4 5"
 OTHER_ROLLS = "1 2 3 3 4 4 4 w", "1 1 3 4 5 5 w w"
 SHOWN = ["move", "count", "value", "cost", "p_bust", "mean_points", "then"]
-CATCHING = "chance to catch a cheat"
 HEADINGS = {"count": "dice", "p_bust": "chance of a bust", "mean_points": "mean total if no bust"}
-
-
-def _table_controls() -> dict[str, Any]:
-    return {
-        "centre": controls.text("centre", "", "all, or e.g. 21-25 28", ["21-23", "29-36"]),
-        "steal": controls.text("opponents' tops", "", "none, or e.g. 26 28", ["26 28"]),
-        "own_top": controls.menu("own top tile", 0, [("none", 0), *((str(t), t) for t in FULL)]),
-    }
 
 
 def _table(centre: str, steal: str, own_top: int) -> dict[str, Any]:
@@ -58,7 +44,7 @@ def explore_advice() -> Explorer:
         if show == "tiles" or advice.empty:
             plot_turn_odds(turn_odds(roll, **position), ax)
         elif show == "totals":
-            plot_keep_odds(keep_odds(roll, **position), ax)
+            plot_keep_odds(keep_odds(Problem(roll, **position)), ax)
         else:
             plot_advice(advice, ax)
         if advice.empty:
@@ -70,48 +56,10 @@ def explore_advice() -> Explorer:
     inputs = {
         "roll": controls.text("roll", ROLL, "e.g. 1 2 2 3 5 5 w w", OTHER_ROLLS),
         "kept": controls.text("dice kept", placeholder="none, or e.g. w w 4"),
-        **_table_controls(),
+        "centre": controls.text("centre", "", "all, or e.g. 21-25 28", ["21-23", "29-36"]),
+        "steal": controls.text("opponents' tops", "", "none, or e.g. 26 28", ["26 28"]),
+        "own_top": controls.menu("own top tile", 0, [("none", 0), *((str(t), t) for t in FULL)]),
         "objective": controls.menu("play for", "worms", OBJECTIVES),
         "show": controls.menu("show", "keeps", views),
     }
-    return explore(draw, "pickomino-roll", SIZE, **inputs)
-
-
-def explore_stopping() -> Explorer:
-    """When to stop, on any table."""
-
-    def draw(ax: Axes, **table: Any) -> None:
-        plot_stop_chart(stop_chart(**_table(**table)), ax)
-
-    return explore(draw, "pickomino-stopping", SIZE, **_table_controls())
-
-
-def _saved(file: str, player: str, column: str) -> Any:
-    return read_rolls(file, player or None, column=column or None)
-
-
-def explore_dice() -> Explorer:
-    """Are the dice loaded? Type some rolls, or name a file of them."""
-
-    def draw(ax: Axes, rolls: str, file: str, player: str, column: str, loaded: int) -> None:
-        if player.strip() and not file.strip():
-            raise ValueError("a player can be picked only from a file with a column named player")
-        if column.strip() and not file.strip():
-            raise ValueError("a column can be picked only from a file")
-        try:
-            seen = _saved(file.strip(), player.strip(), column.strip()) if file.strip() else rolls
-        except FileNotFoundError as error:
-            raise ValueError(error) from None
-        check = check_dice(seen, loaded / 100)
-        plot_dice_check(check, ax)
-        show_table(check.rename(columns={"power": CATCHING}), {CATCHING: ".1%"})
-
-    sample = ", ".join(spelled(roll).replace(" ", "") for roll in sample_rolls("expert"))
-    inputs = {
-        "rolls": controls.text("rolls", sample, "e.g. 1222245w, 1335w", ["www12345, ww55w"], 684),
-        "file": controls.text("or a file", placeholder="e.g. rolls.csv"),
-        "player": controls.text("only the player", placeholder="as named in the file"),
-        "column": controls.text("dice in column", placeholder="if the file leaves a doubt"),
-        "loaded": controls.slider("loaded: % worms", 20, 17, 50),
-    }
-    return explore(draw, "pickomino-dice", SIZE, **inputs)
+    return explore(draw, "pickomino-roll", (7.5, 3.6), **inputs)

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gamelab.pickomino import check_dice, roll_probability, roll_rarity
-from gamelab.pickomino.analysis.fairness import TESTS, _p_value, power
+from gamelab.pickomino import check_dice, roll_probability
+from gamelab.pickomino.analysis.fairness import roll_rarity
 
 ROLLS = [(1, 2, 2, 4, 6), (3, 6, 6), (5,)]
 
@@ -40,19 +40,11 @@ def test_a_large_samples_p_values_agree_with_scipy():
     assert check["suspicious"].all()
 
 
-@pytest.mark.parametrize(("dice", "worm"), [(30, 0.4), (600, 0.21), (30, 1 / 6), (600, 1 / 6)])
-def test_the_stated_power_is_how_often_such_dice_are_caught(dice, worm):
-    samples = np.random.default_rng(1).multinomial(dice, [(1 - worm) / 5] * 5 + [worm], 4000)
-    for test in TESTS:
-        caught = np.mean([_p_value(test, counts) <= 0.025 for counts in samples.tolist()])
-        assert caught == pytest.approx(power(test, dice, worm, 0.05), abs=0.03)
-        assert worm > 1 / 6 or caught < 0.032
-
-
-def test_the_dice_needed_reach_a_power_of_80_percent():
-    for row in check_dice("1", loaded=0.2).itertuples():
-        assert power(row.test, row.dice_needed, 0.2, 0.05) >= 0.8
-        assert power(row.test, int(row.dice_needed * 0.85), 0.2, 0.05) < 0.8
+@pytest.mark.parametrize("dice", [30, 600])
+def test_fair_dice_fail_no_more_often_than_the_level(dice):
+    samples = np.random.default_rng(1).integers(1, 7, (400, dice)).astype(str)
+    failed = [check_dice(" ".join(faces), level=0.2)["suspicious"].any() for faces in samples]
+    assert 0.08 < np.mean(failed) < 0.24
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ import pytest
 import gamelab
 from gamelab import pickomino
 from gamelab.pickomino import Game, Rules, advise, turn_odds
+from gamelab.pickomino.analysis.advice import keep_odds
+from gamelab.pickomino.analysis.turn_problem import Problem
 
 ROLL = "1 2 2 2 2 2 4 5"
 
@@ -109,8 +111,10 @@ def test_the_solver_agrees_with_a_slow_one_on_any_table(seed):
         assert (row.value, row.p_bust) == pytest.approx(
             after(tuple(sorted([4] + [row.face] * row.count)))
         )
-    hasty = pickomino.compare_styles(**table, rules=rules).set_index("style").loc["highest"]
-    assert (hasty["worms"], hasty["p_bust"]) == pytest.approx(
+    stacks = [tiles[7:8] if seed else [], *([tile] for tile in table["steal"])]
+    game = Game.from_position(table["centre"], stacks, rules=rules, dice="manual")
+    hasty = pickomino.intentions(game.view(), "highest").attrs
+    assert (hasty["value"], hasty["p_bust"]) == pytest.approx(
         slow_turn(rules, **table, hasty=True)(())
     )
 
@@ -175,31 +179,10 @@ def test_a_blind_objective_may_stop_on_a_total_that_takes_nothing():
 
 
 def test_the_spread_of_totals_adds_up_to_the_advice():
-    odds, advice = pickomino.keep_odds(ROLL), advise(ROLL).set_index("face")
+    odds, advice = keep_odds(Problem(ROLL)), advise(ROLL).set_index("face")
     worms = odds["total"].map(lambda total: total and Rules().worms_on(min(total, 36)))
     means = (worms * odds["chance"]).groupby(odds["face"], sort=False).sum()
     assert means.to_dict() == pytest.approx(advice["value"].to_dict())
-
-
-def test_opening_rolls_cover_every_roll_and_price_the_highest_face():
-    rolls = pickomino.opening_rolls().set_index("roll")
-    assert rolls["chance"].sum() == pytest.approx(1)
-    assert tuple(rolls.loc[ROLL, ["best", "highest"]]) == (4, 5)
-    assert rolls["cost"][ROLL] == pytest.approx(1.203652 - 1.122053, abs=2e-6)
-
-
-def test_a_tile_to_lose_makes_stopping_more_often_right():
-    charts = [pickomino.stop_chart(own_top=top) for top in (None, 36)]
-    bold, careful = (np.average(chart["p_roll"], weights=chart["chance"]) for chart in charts)
-    assert 0 < careful < bold < 1
-    certain = charts[0][charts[0]["p_roll"].isin([0, 1])]
-    assert ((certain["gain"] > 1e-9) == (certain["p_roll"] == 1)).all()
-
-
-def test_a_keener_thief_steals_more():
-    odds = pickomino.theft_odds([0, 1, 2]).pivot(index="tile", columns="weight", values="chance")
-    assert (odds[0] < odds[2]).all()
-    assert odds[1][25] == pytest.approx(turn_odds(steal=[25]).set_index("tile")["chance"][25])
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,4 @@
-"""The explorers."""
-
-from pathlib import Path
+"""The explorer of a roll."""
 
 import pytest
 
@@ -29,21 +27,6 @@ def test_the_roll_explorer_takes_every_control_to_its_extremes():
     assert title(explorer.figure.axes[0]).startswith("Keep the worm")
     explorer.set(roll="4 5")
     assert "a bust" in explorer._below.value
-
-
-@pytest.mark.slow
-def test_the_stopping_explorer_takes_every_control_to_its_extremes():
-    drive(with_few_tops(pickomino.explore_stopping()), TABLES)
-
-
-@pytest.mark.slow
-def test_the_dice_explorer_takes_typed_and_saved_rolls():
-    Path("rolls.csv").write_text("player,dice\nHost,wwww\nGuest,123\n", encoding="utf-8")
-    explorer = pickomino.explore_dice()
-    texts = {"rolls": ["1"], "file": ["rolls.csv"], "player": ["Host"], "column": ["dice"]}
-    drive(explorer, texts, ["player", "column"], ["player", "column"])
-    explorer.set(file="rolls.csv", player="Host")
-    assert title(explorer.figure.axes[0]).startswith("These 4 dice look loaded")
 
 
 def test_the_boxes_take_none_and_all_and_show_what_they_read():
