@@ -50,7 +50,7 @@ from .rules.track import (
 class View(CompiledView):
     """Everything in Mensch is public.
 
-    A position counts from its player's own start: −1 (`WAITING`), 0 to 39 on the ring, and 40
+    A position counts from its player's own start: −1 while it waits, 0 to 39 on the ring, and 40
     (`HOME`) to 43 in the home row.
     """
 

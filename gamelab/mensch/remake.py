@@ -1,4 +1,4 @@
-"""`python -m gamelab.mensch.remake [FILE…]` remakes the files in `data/mensch`."""
+"""`python -m gamelab.mensch.remake [FILE…]` remakes the networks in `data/mensch`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ import numpy as np
 from gamelab.core import Array, remake
 
 from .agents.training import expert_for, master_for
-from .analysis.rules_of_thumb import best_rules
 from .rules.options import HOME_RULES
 
 
@@ -23,7 +22,6 @@ def networks(learn: Callable[[str], Array]) -> Array:
 MAKERS: dict[str, Callable[[], object]] = {
     "expert.npy": functools.partial(networks, expert_for),
     "master.npy": functools.partial(networks, master_for),
-    "rules_of_thumb.csv": best_rules,
 }
 
 if __name__ == "__main__":

@@ -40,6 +40,6 @@ def at(tokens, die=None, /, **rules):
 
 def plain_at(rules, tokens, die=None):
     """A rulebook's game with seat 0 to roll or move. Tokens that are left out wait."""
-    filled = tuple((*own, *[mensch.WAITING] * (rules.tokens - len(own))) for own in tokens)
+    filled = tuple((*own, *[-1] * (rules.tokens - len(own))) for own in tokens)
     state = rules.start(len(tokens))._replace(tokens=filled, die=die)
     return gamelab.Game.from_position(state, rules=rules, players=len(tokens), dice="manual")

@@ -1,1 +1,1 @@
-"""A file for each question, and the article's claims."""
+"""What needs compiled code or stored data. The other analyses are in the notebooks."""

@@ -54,7 +54,7 @@ def plot_advice(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 
     unit = table.attrs.get("unit", "value")
     in_percent = isinstance(unit, ChanceUnit)
-    paints = [colours.BLUE, *[colours.GREY] * (len(moves) - 1)]
+    paints = [theme.palette()[0], *[colours.GREY] * (len(moves) - 1)]
     bars.barh(range(len(moves)), moves["value"], 0.4, color=paints)
     for row, (move, value) in enumerate(zip(moves["move"], moves["value"], strict=True)):
         figure = "" if pd.isna(value) else f": {formatted(value, '.1%' if in_percent else 'g')}"

@@ -1,14 +1,12 @@
-"""Figures of the board: where tokens stand and get hit, and how much there is to choose."""
+"""A measure of each square, drawn on the board."""
 
 from __future__ import annotations
-
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gamelab.core import checks, percent
+from gamelab.core import checks, counted, percent
 from gamelab.ui import charts, colours, formatted, theme
 
 from ..rules.track import ARM, ARMS, COLOURS, HOME, RING, START, WAITING, seated_arms
@@ -20,53 +18,75 @@ MEASURES = {
     "risk": "share of stays there that end in a hit",
 }
 FINDINGS = {
-    "occupancy": "{who} stand most on {where}: {ratio:.1f} times as often as on a typical one",
-    "hits": "{who} are hit most on {where}: {ratio:.1f} times as often as on a typical one",
+    "occupancy": "{who} stand most on {where}: {ratio:.1f} times as often as on a typical square",
+    "hits": "{who} are hit most on {where}: {ratio:.1f} times as often as on a typical square",
     "risk": "{who} are least safe on {where}: {top} of stays there end in a hit",
 }
+FEWEST = 30
+"""A title names a peak only from so many games, with so many hits or stays on it."""
 
 
-def _square_name(square: int, players: int) -> str:
-    seated = seated_arms(players)
-    arm, step = divmod(square, ARM)
-    if step == START and arm in seated:
-        return f"{COLOURS[seated.index(arm)]}'s start square"
-    if step == ARM - 1 and (arm + 1) % ARMS in seated:
-        return f"the last square before {COLOURS[seated.index((arm + 1) % ARMS)]}'s home"
-    return f"square {square}"
+def _where(squares: list[int], players: int) -> str | None:
+    """The name of one square, or of several of a kind."""
+    owners = {ARM * arm: COLOURS[seat] for seat, arm in enumerate(seated_arms(players))}
+    first, alone = squares[0], len(squares) == 1
+    these = "the" if len(squares) == players else f"{len(squares)} of the"
+    if all(square in owners for square in squares):
+        return f"{owners[first]}'s start square" if alone else f"{these} start squares"
+    if all((square + 1) % RING in owners for square in squares):
+        one = f"the last square before {owners[(first + 1) % RING]}'s home"
+        return one if alone else f"{these} last squares before home"
+    return f"square {first}" if alone else None
 
 
-def _finding(ring: pd.DataFrame, measure: str, colour: str | None, players: int) -> str:
-    values = ring.set_index("square")[measure]
-    who = "Tokens" if colour is None else f"{colour.capitalize()}'s tokens"
-    if not values.median() > 0:
-        return f"{who} were seen too rarely to compare the squares: play more games"
-    where = _square_name(int(values.idxmax()), players)
-    top = values.max()
+def _finding(ring: pd.DataFrame, measure: str, who: str, games: int, players: int) -> str:
+    """Where one of `MEASURES` peaks, as far as its intervals can tell."""
+    values = ring[measure]
+    events = games * ring["stays" if measure == "occupancy" else "hits"]
+    if games < FEWEST or not values.median() > 0 or events[values.idxmax()] < FEWEST:
+        return f"{who} in {counted(games, 'game')}: too little play to compare the squares"
+    level = values[values + ring["margin"] >= (values - ring["margin"])[values.idxmax()]]
+    if (where := _where(level.index.tolist(), players)) is None:
+        return f"{who} in {games:,} games: no square is clearly the highest in {measure}"
+    top = level.mean()
     return FINDINGS[measure].format(
         who=who, where=where, ratio=top / values.median(), top=percent(top)
     )
 
 
-def _chosen(table: Any, measure: str, colour: str | None) -> tuple[pd.DataFrame, int]:
-    """The rows of `occupancy` for one colour or for all, and the number of players."""
-    checks.choice("measure", measure, MEASURES)
-    checks.table("table", table, ["square", "stays", *MEASURES], "occupancy")
-    players = len(table.attrs.get("agents", range(ARMS)))
-    if colour is None:
-        return table, players
-    checks.choice("colour", colour, COLOURS[:players])
-    checks.table("table", table, ["colour"], "occupancy(by_colour=True)")
-    return checks.table("table", table[table["colour"] == colour], [], "occupancy"), players
+def _tallied_ring(table: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """`occupancy`'s rows by ring square, the colours added up, with the measure's `margin`.
+
+    The colours' margins are added too, which errs on the wide side however they are correlated.
+    """
+    weight = table["stays"] if measure == "risk" else 1
+    table = table.assign(margin=(table[f"{measure}_high"] - table[measure]) * weight)
+    ring = table.groupby("square")[["occupancy", "hits", "stays", "margin"]].sum()
+    if measure == "risk":
+        return ring.assign(risk=ring["hits"] / ring["stays"], margin=ring["margin"] / ring["stays"])
+    return ring
 
 
-def _ring(table: pd.DataFrame) -> pd.DataFrame:
-    """A row per ring square, with the colours on it added up."""
-    ring = table.groupby("square")[["occupancy", "hits", "stays"]].sum().reset_index()
-    return ring.assign(risk=ring["hits"] / ring["stays"])
+def _rows(table: pd.DataFrame, measure: str, colour: str | None, players: int) -> pd.DataFrame:
+    """The rows to draw, once it is sure that they are numbers for one board."""
+    checks.table("table", table, ["square"], "occupancy")
+    numeric = table.select_dtypes("number").columns.drop(["square", "position"], errors="ignore")
+    checks.choice("measure", measure, map(str, numeric))
+    if not table["square"].dropna().isin(range(RING)).all():
+        raise ValueError(f"table's squares must be whole numbers from 0 to {RING - 1}")
+    keys = [key for key in ("colour", "position", "square") if key in table]
+    if table.duplicated(keys).any():
+        raise ValueError("table has several rows for one square: draw one set of rules at a time")
+    if colour is not None:
+        checks.choice("colour", colour, COLOURS[:players])
+        checks.table("table", table, ["colour"], "occupancy(by_colour=True)")
+        table = table[table["colour"] == colour]
+    if not np.isfinite(table.dropna(subset="square")[measure].astype(float)).any():
+        raise ValueError(f"table has no {measure} on the ring to show")
+    return table
 
 
-def _frame(ax: Any, players: int) -> None:
+def _frame(ax: Axes, players: int) -> None:
     """The track, and each colour's name, start and direction."""
     track = [CROSS.place(0, square % RING) for square in range(RING + 1)]
     ax.plot(*np.transpose(track), color=colours.FAINT, lw=4, zorder=0)
@@ -89,81 +109,52 @@ def plot_board(
     table: pd.DataFrame,
     measure: str = "occupancy",
     colour: str | None = None,
-    ax: Any = None,
+    ax: Axes | None = None,
 ) -> Axes:
-    """`occupancy`'s table on the board: its "occupancy", "hits" or "risk", of all or one colour.
+    """A column of a table on the board, for all tokens or for those of one `colour`.
 
-    A table by colour shows the occupancy of the home rows too, on the scale of the ring.
+    Of `occupancy`'s table, "occupancy", "hits" and "risk" get a title that names their peak if the
+    intervals show one. By colour, the home rows' occupancy shows too, on the scale of the ring.
+    Any other column of numbers needs a row per `square`, which may be the index.
     """
-    table, players = _chosen(table, measure, colour)
-    ring = _ring(table)
-    places = [CROSS.place(0, square) for square in ring["square"]]
-    values = ring[measure].tolist()
-    if "colour" in table and measure == "occupancy":
+    checks.instance("table", table, pd.DataFrame, "a table with a row per square")
+    if "square" not in table and table.index.name == "square":
+        table = table.reset_index()
+    players = len(table.attrs.get("agents", range(ARMS)))
+    table = _rows(table, measure, colour, players)
+    label = measure.replace("_", " ")
+    if measure in MEASURES and {*MEASURES, "stays", f"{measure}_high"} <= set(table):
+        ring = _tallied_ring(table, measure)
+        who = "Tokens" if colour is None else f"{colour.capitalize()}'s tokens"
+        games = table.attrs.get("games")
+        title = _finding(ring, measure, who, games, players) if games else None
+    else:
+        ring, title = table.dropna(subset="square").set_index("square"), None
+        if ring.index.has_duplicates:
+            raise ValueError(f"colour must name one, since {measure!r} may not add up over them")
+    shown = ring[measure].astype(float).replace([np.inf, -np.inf], np.nan)
+    places = [CROSS.place(0, int(square)) for square in shown.index]
+    values = shown.tolist()
+    if {"colour", "position"} <= set(table) and measure == "occupancy":
         for row in table[table["position"] >= HOME].itertuples():
             arm = seated_arms(players)[COLOURS.index(row.colour)]
             places.append(CROSS.place(ARM * arm, row.position))
             values.append(row.occupancy)
+
     _frame(ax, players)
-    bottom, top = ring[measure].min(), ring[measure].max()
-    discs = charts.discs(ax, places, 0.88, array=np.array(values), clim=(bottom, top), zorder=2)
-    style = ".2f" if measure == "hits" else ".0%"
+    bottom, top = shown.min(), shown.max()
+    shading = {"array": np.array(values), "clim": (bottom, top), "cmap": theme.shades()}
+    discs = charts.discs(ax, places, 0.88, zorder=2, **shading)
+    digits = int(np.clip(2 - np.floor(np.log10(shown.abs().max() or 1)), 0, 2))
+    style = ".0%" if measure in ("occupancy", "risk") else f".{digits}f"
+    inches = min(0.8 * ax.bbox.width, ax.bbox.height) / ax.figure.dpi
     for at, value, paint in zip(places, values, discs.to_rgba(np.array(values)), strict=True):
         if not np.isnan(value):
-            charts.write(ax, *at, formatted(value, style), paint, size=8)
+            charts.write(ax, *at, formatted(value, style), paint, size=min(8, 2.4 * inches))
     beyond = int(np.nanmin(values) < bottom) + 2 * int(np.nanmax(values) > top)
     extend = ("neither", "min", "max", "both")[beyond]
-    charts.colour_bar(discs, MEASURES[measure], style, shrink=0.8, extend=extend)
-    title = _finding(ring, measure, colour, players)
+    legend = theme.literal(MEASURES.get(measure, label))
+    charts.colour_bar(discs, legend, style, shrink=0.8, extend=extend)
+    title = title or f"{label[:1].upper()}{label[1:]}, square by square"
     caption = "a coloured rim marks a start square"
     return theme.finish(ax, title, table, caption, None, {"measure": measure, "colour": colour})
-
-
-@theme.plot(height=3.6)
-def plot_ring(
-    table: pd.DataFrame,
-    measure: str = "occupancy",
-    colour: str | None = None,
-    ax: Any = None,
-) -> Axes:
-    """A measure of `occupancy`'s table square by square, with its intervals."""
-    table, players = _chosen(table, measure, colour)
-    bounds = [f"{measure}_low", f"{measure}_high"]
-    ring = checks.table("table", table, bounds, "occupancy").dropna(subset="square")
-    if ring["square"].duplicated().any():
-        raise ValueError("table is by colour, so colour must name one, not None")
-    squares = ring["square"].to_numpy(int)
-    step = squares % ARM
-    seated = np.isin((squares + 1) // ARM % ARMS, seated_arms(players))
-    kinds = {
-        "start square": (seated & (step == START), colours.ORANGE),
-        "last before a home row": (seated & (step == ARM - 1), colours.BLUE),
-        "other": (~seated | ((step != START) & (step != ARM - 1)), colours.GREY),
-    }
-    for label, (rows, paint) in kinds.items():
-        ax.bar(squares[rows], ring[measure][rows], color=paint, label=label, alpha=0.85)
-    ax.vlines(squares, *ring[bounds].to_numpy().T, color=colours.INK, linewidth=1)
-    charts.legend_across(ax)
-    if measure != "hits":
-        charts.shares(ax.yaxis)
-    title = _finding(ring, measure, colour, players)
-    along, up = "square, clockwise from blue's start", f"{measure} (95% interval)"
-    return theme.finish(ax, title, ring, along, up, {"measure": measure, "colour": colour})
-
-
-@theme.plot(height=3.6)
-def plot_choices(table: pd.DataFrame, ax: Any = None) -> Axes:
-    """The table of `choices`: how many moves a roll allows, and how many tokens are out."""
-    kinds = {
-        "on_ring": "tokens on the ring",
-        "moves": "different moves",
-        "moves_outside": "different moves by tokens not yet home",
-    }
-    checks.table("table", table, ["count", *kinds], "choices")
-    charts.grouped_bars(ax, table.set_index("count")[list(kinds)].rename(columns=kinds), ".0%")
-    several = table[table["count"] > 1].sum()
-    title = (
-        f"{percent(several['moves'])} of rolls offer a choice, and "
-        f"{percent(several['moves_outside'])} a choice between tokens that are not yet home"
-    )
-    return theme.finish(ax, title, table, "how many the player has", "share of rolls")

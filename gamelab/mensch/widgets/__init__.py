@@ -1,1 +1,1 @@
-"""Explorers, and a table to play at."""
+"""An explorer for advice, and a table to play at."""

@@ -20,7 +20,7 @@ LABELS = {
 
 
 def rule_controls() -> dict[str, Any]:
-    """A control for each field of `Rules`."""
+    """A control for each field of `Rules`, by its name, as `gamelab.explore` takes them."""
     return {
         "home": controls.menu("home rule", Rules().home, HOME_RULES),
         "tokens": controls.slider("tokens each", MAX_TOKENS, 1, MAX_TOKENS),

@@ -77,3 +77,18 @@ def test_a_drawn_seed_is_recorded():
 def test_a_failing_agent_is_named_with_its_game():
     with pytest.raises(gamelab.AgentError, match="game 0 of seed 1, agent '<lambda>'"):
         mensch.occupancy(agents=[lambda view, moves, rng: None] * 2, games=2, seed=1)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: mensch.occupancy("official"), "rules"),
+        (lambda: mensch.occupancy(agents=["random"]), "agents"),
+        (lambda: mensch.occupancy(games=0), "games"),
+        (lambda: mensch.occupancy(by_colour="red"), "by_colour"),
+        (lambda: mensch.choices(seed=-1), "seed"),
+    ],
+)
+def test_a_wrong_argument_is_named(call, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        call()
