@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gamelab.core import (
     Record,
     checks,
-    counted,
     is_nothing,
     note_reading,
     packed,
@@ -21,7 +20,7 @@ from gamelab.core import (
 
 from .rules import compiled as kernels
 from .rules.moves import CALLS, FACE_ORDER, MAX_BIDS, Bid, Call
-from .rules.options import FACES, MAX_DICE, PACO, Rules
+from .rules.options import FACES, MAX_DICE, MAX_HAND, PACO, Rules
 from .rules.positions import current_round
 
 CALL_WORDS = {word: call for call in CALLS for word in (call, call[0])}
@@ -136,6 +135,24 @@ def parse_hand(hand: Any, most: int, name: str = "hand", fewest: int = 1) -> tup
     return tuple(sorted(dice))
 
 
+def read_hand(hand: str | Sequence[int]) -> tuple[int, ...]:
+    """One to five dice as people type them, in rising order.
+
+    >>> read_hand("p4426")
+    (1, 2, 4, 4, 6)
+    """
+    return parse_hand(hand, MAX_HAND)
+
+
+def read_bid(bid: str | Sequence[int]) -> Bid:
+    """A bid as people say it.
+
+    >>> read_bid("nine 4s")
+    Bid(quantity=9, face=4)
+    """
+    return parse_bid(bid)
+
+
 def parse_counts(name: str, counts: Any, most: int, seats: int) -> tuple[int, ...]:
     """The number of dice in each seat of a table at which at least two players are left."""
     counts = checks.wholes(
@@ -144,21 +161,6 @@ def parse_counts(name: str, counts: Any, most: int, seats: int) -> tuple[int, ..
     if sum(count > 0 for count in counts) < 2:
         raise ValueError(f"{name} must leave at least 2 players with dice, not {list(counts)}")
     return counts
-
-
-def ordinal(place: int) -> str:
-    """1st, 2nd, and so on up to 20th."""
-    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
-
-
-def dice_text(count: int) -> str:
-    """So many dice, in words."""
-    return counted(count, "die", "dice")
-
-
-def face_text(face: int) -> str:
-    """A face in the plural."""
-    return "pacos" if face == PACO else f"{face}s"
 
 
 def objection(rules: Rules, now: Record, seat: int, bid: Bid) -> str | None:

@@ -21,7 +21,7 @@ def chips() -> pd.DataFrame:
     """Fit the stacks among experts that use plain ICM, so that the old file plays no part."""
     expert = agent("expert", tables="icm")
     fits = [fit_chips(players, expert, games, seed=players) for players, games in GAMES.items()]
-    return pd.concat(fits).drop(columns=["chips_low", "chips_high"])
+    return pd.concat(fits)
 
 
 def hands() -> pd.DataFrame:

@@ -18,7 +18,7 @@ def test_the_remade_tables_have_the_shipped_rows_and_columns(monkeypatch):
     monkeypatch.setattr(remake, "GAMES", {2: 200})
     monkeypatch.setattr(remake, "fit_hands", lambda agent, games, seed: fit_hands(agent, {2: 9}, 1))
     monkeypatch.setattr(remake, "exploit", briefly)
-    assert list(remake.chips()) == list(perudo.played_chips())
+    assert list(remake.chips()) == list(perudo.shipped("chips"))
     for name, keys in [("hands", ["dice"]), ("exploitability", ["against", "method"])]:
         made, shipped = remake.MAKERS[f"{name}.csv"](), perudo.shipped(name)
         assert list(made) == list(shipped)

@@ -1,29 +1,21 @@
 import base64
 
 import ipywidgets
+import pandas as pd
 import pytest
+from matplotlib import pyplot, rc_context
+from matplotlib.colors import to_hex
 
 from gamelab import perudo
 from gamelab.perudo import Game
 from gamelab.perudo.plots import board
 from tests.support.explorers import drive
 
-SPOT = {"hand": ["1 1 1 1 1"], "payouts": ["1"], "bid": ["2 pacos"]}
-
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "texts"),
-    [
-        ("icm", {"dice": ["5 5 5 5 5 5", "1 0"], "payouts": ["70 30"]}),
-        ("bid_odds", {"hand": ["6"]}),
-        ("calls", SPOT | {"dice": ["5 5 5 5 5 5"]}),
-        ("advice", SPOT | {"dice": ["5 5 5 5 5 5"], "bid": [""], "earlier": ["3x2, 4x4"]}),
-        ("endgame", {"bids": ["", "2x6, 2 pacos"]}),
-    ],
-)
-def test_every_control_of_an_explorer_works(name, texts):
-    drive(getattr(perudo, f"explore_{name}")(), texts)
+def test_every_control_of_the_advisor_works():
+    texts = {"hand": ["1 1 1 1 1"], "dice": ["5 5 5 5 5 5"], "bid": [""], "payouts": ["1"]}
+    drive(perudo.explore_advice(), texts | {"earlier": ["3x2, 4x4"]})
 
 
 def everything_sent(widget):
@@ -117,8 +109,24 @@ def test_only_the_certain_is_a_hundred_percent():
     assert "dudo (<0.1%)" in labels
 
 
-def test_the_icm_explorer_shows_how_it_read_the_payouts():
-    explorer = perudo.explore_icm()
-    explorer.set(dice="5 3 2", payouts="1,000 500")
-    assert "1,000 · 500" in explorer._read.value
-    assert "669.64" in explorer.figure.axes[0].get_title()
+def test_advice_is_drawn_in_the_users_colours():
+    def dudo_colour(**options):
+        ax = perudo.plot_advice(perudo.advise("22356", [5, 5], "9x4"), **options)
+        return to_hex(ax.patches[0].get_facecolor())
+
+    assert dudo_colour(color="red") == "#ff0000"
+    with rc_context({"axes.prop_cycle": "cycler(color=['#123456', 'green', 'pink'])"}):
+        assert dudo_colour() == "#123456"
+
+
+def test_advice_is_one_panel_of_a_grid():
+    figure, (left, right) = pyplot.subplots(1, 2, layout="constrained")
+    perudo.plot_advice(perudo.advise("14", [2, 2]), right)
+    assert not left.has_data()
+    assert all(ax.get_position().x0 > 0.5 for ax in figure.axes if ax is not left)
+
+
+def test_advice_under_two_rule_sets_is_not_pooled():
+    both = [perudo.advise("14", [2, 2], rules=perudo.Rules(lower_face=on)) for on in (True, False)]
+    with pytest.raises(ValueError, match="one set of rules"):
+        perudo.plot_advice(pd.concat(both))

@@ -25,13 +25,7 @@ def shipped(name: str) -> pd.DataFrame:
     >>> shipped("chips").query("players == 2 and dice == 1")["chips"].item()
     1.0
     """
-    table = shipped_table("perudo", name, FILES)
-    return with_interval_of("chips", table) if name == "chips" else table
-
-
-def with_interval_of(measure: str, table: pd.DataFrame) -> pd.DataFrame:
-    """A table whose `low` and `high` also stand as `<measure>_low` and `<measure>_high`."""
-    return table.assign(**{f"{measure}_{end}": table[end] for end in ("low", "high")})
+    return shipped_table("perudo", name, FILES)
 
 
 @functools.cache

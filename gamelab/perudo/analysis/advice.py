@@ -24,12 +24,11 @@ from ..agents.balanced import balanced_mix
 from ..agents.chips import TABLES, caveat_for, chips_for
 from ..agents.expert import MEMORY, weigh_moves
 from ..game import Game, add_bids, live_seat
-from ..notation import parse_bid, parse_bids
+from ..notation import parse_bid, parse_bids, parse_counts, parse_hand
 from ..rules.compiled import has_calza_out_of_turn
 from ..rules.moves import PASS, Bid, encode
-from ..rules.options import Rules
+from ..rules.options import MAX_PLAYERS, Rules
 from ..rules.positions import current_round, seat_table
-from .calls import checked_seat
 from .icm import checked_payouts, value_after
 
 
@@ -48,7 +47,6 @@ def _for_game(game: Game) -> pd.DataFrame:
     chances, _ = balanced_mix(game.rules, writable_state(game.view()), codes)
     table["cost"] = table["value"].max() - table["value"]
     table["mix"] = chances[[game.legal_moves().index(move) for move in table["move"]]]
-    table["win"] = table["value"]
     return table.sort_values(["mix", "value"], ascending=False, kind="stable", ignore_index=True)
 
 
@@ -72,7 +70,8 @@ def advise(
     Tables are valued by "icm", or as games are really "played".
 
     Once all the round's bids are known, `mix` says how often `balanced` makes each move, and `win`
-    is its chance to win after it. Given only a `Game`, the table is `balanced`'s: `value` is `win`.
+    is its chance to win after it. Given only a `Game`, the table is `balanced`'s, and its `value`
+    is that chance.
 
     >>> advice = advise("1 4 4 2 6", [5, 5, 5], "nine 4s")
     >>> print(advice["move"][0], advice["chance"][0].round(3))
@@ -84,7 +83,12 @@ def advise(
             raise ValueError("hand is a game, which says all the rest: give nothing else")
         return _for_game(checks.instance("hand", hand, Game, "dice or a perudo.Game"))
     rules = checked_rules(rules, Rules)
-    hand, counts = checked_seat(hand, dice, rules.dice)
+    hand = parse_hand(hand, rules.dice)
+    counts = parse_counts("dice", dice, rules.dice, MAX_PLAYERS)
+    if counts[0] != len(hand):
+        raise ValueError(
+            f"dice must begin with your own, but begins with {counts[0]} and hand has {len(hand)}"
+        )
     payouts = checked_payouts(payouts, len(counts))
     chips = chips_for(checks.choice("tables", tables, TABLES))
     if caveat := caveat_for(tables, rules):

@@ -1,8 +1,6 @@
-"""Do dice behave like chips? ICM beside games that are played out."""
+"""The stacks that dice stand for, fitted to games that are played out."""
 
 from __future__ import annotations
-
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,74 +16,22 @@ from gamelab.core import (
     progress,
     resolve,
     simulate,
-    wilson,
 )
 
-from ..agents.chips import with_interval_of
 from ..game import Game
-from ..notation import parse_counts
 from ..rules.options import MAX_PLAYERS, Rules
-from .icm import place_odds
 
 MAX_GAMES = 1_000_000
 RANDOM_TABLES = 200
 
 
 def _places_from(
-    rules: Rules, counts: Any, opener: int, agent: Any, games: int, seed: int, jobs: int
+    rules: Rules, counts: Array, agent: AgentLike, games: int, seed: int, jobs: int
 ) -> Array:
     """Each seat's place in the finished games from a table, a row per game."""
-    start = Game.from_position(counts, opener=opener, rules=rules, dice="manual", seed=0)
+    start = Game.from_position(counts.tolist(), rules=rules, dice="manual", seed=0)
     rows = simulate(rules, [agent] * len(counts), games, seed, jobs, start=start).games
     return rows["place"][rows["finished"]].to_numpy().reshape(-1, len(counts))
-
-
-def simulated_places(
-    dice: Any,
-    agent: AgentLike = "idm",
-    games: int = 2000,
-    seed: int | None = None,
-    jobs: int = -1,
-    *,
-    rules: Rules | None = None,
-) -> pd.DataFrame:
-    """Each player's chance of each `place`: by `icm`, and `simulated` with its interval.
-
-    Copies of one agent play on from the table, and take turns to open the first round.
-
-    >>> simulated_places([4, 1], games=200, seed=1)["icm"].tolist()
-    [0.8, 0.2, 0.2, 0.8]
-    """
-    rules = checked_rules(rules, Rules)
-    counts = parse_counts("dice", dice, rules.dice, MAX_PLAYERS)
-    if not all(counts):
-        raise ValueError(f"dice must list only players who have some, not {list(counts)}")
-    games = checks.whole("games", games, len(counts), MAX_GAMES)
-    seed = checks.seed(seed)
-    seeds = np.random.default_rng(seed).integers(checks.MAX_SEED, size=len(counts))
-    shares = [len(range(opener, games, len(counts))) for opener in range(len(counts))]
-    places = np.vstack(
-        [
-            _places_from(rules, counts, opener, agent, shares[opener], seeds[opener], jobs)
-            for opener in range(len(counts))
-        ]
-    )
-    rows = [
-        (
-            seat,
-            counts[seat],
-            place + 1,
-            chance,
-            *wilson(np.sum(places[:, seat] == place + 1), len(places)),
-        )
-        for (seat, place), chance in np.ndenumerate(place_odds(counts))
-    ]
-    table = pd.DataFrame(
-        rows, columns=["player", "dice", "place", "icm", "simulated", "low", "high"]
-    )
-    name = label_of(resolve(Game.engine, agent))
-    table.attrs = {"dice": counts, "agent": name, "games": games, "seed": seed}
-    return with_interval_of("simulated", table)
 
 
 def fit_chips(
@@ -115,7 +61,7 @@ def fit_chips(
             counts = rng.integers(1, rules.dice + 1, players)
             share = len(range(number, games, RANDOM_TABLES))
             its_seed = int(rng.integers(checks.MAX_SEED))
-            places = _places_from(rules, counts, 0, agent, share, its_seed, jobs)
+            places = _places_from(rules, counts, agent, share, its_seed, jobs)
             indicators = np.eye(rules.dice)[counts - 1, 1:]
             features.append(indicators[first] - indicators[second])
             results.append(
@@ -125,12 +71,12 @@ def fit_chips(
     ahead, played = np.swapaxes(results, 0, 1)
     logs, errors = _logistic_fit(np.array(features), ahead, played)
     columns = {"players": players, "dice": range(1, rules.dice + 1)}
-    ends = {"chips": 0, "low": -Z, "high": Z}
+    ends = {"chips": 0, "chips_low": -Z, "chips_high": Z}
     table = pd.DataFrame(
         columns | {name: np.exp([0, *(logs + z * errors)]) for name, z in ends.items()}
     )
     table.attrs = {"agent": label_of(resolve(Game.engine, agent)), "games": games, "seed": seed}
-    return with_interval_of("chips", table)
+    return table
 
 
 def _logistic_fit(features: Array, ahead: Array, played: Array) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""What a table, and one die, is worth by the Independent Chip Model."""
+"""What a table is worth by the Independent Chip Model."""
 
 from __future__ import annotations
 
@@ -6,13 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from gamelab.core import Array, checks, is_nothing, read_numbers
 
-from ..notation import parse_counts
 from ..rules.odds import fill_places
-from ..rules.options import MAX_HAND, MAX_PLAYERS
 
 MAX_ICM_PLAYERS = 12
 MAX_STACK = 10**9
@@ -87,27 +84,3 @@ def value_after(
     changed = [count + change * (other == seat) for other, count in enumerate(counts) if count]
     stacks = [chips[min(count, len(chips) - 1)] for count in changed]
     return float(places_of(stacks)[0] @ payouts[: len(stacks)])
-
-
-def die_values(
-    dice: Sequence[int] | str, payouts: Sequence[float] | str | None = None
-) -> pd.DataFrame:
-    """What one die is worth by ICM: each player's `value`, and its change on a `loss` or a `gain`.
-
-    No one can hold more than five dice, so that a full hand gains nothing.
-
-    >>> die_values([3, 1])["loss"].round(3).tolist()
-    [-0.083, -0.25]
-    """
-    counts = parse_counts("dice", dice, MAX_HAND, MAX_PLAYERS)
-    payouts = checked_payouts(payouts, len(counts))
-    rows = []
-    for seat in np.flatnonzero(counts).tolist():
-        turned = counts[seat:] + counts[:seat]
-        now, less, more = (
-            value_after(turned, payouts, range(MAX_HAND + 1), 0, change) for change in (0, -1, 1)
-        )
-        rows.append((seat, counts[seat], now, less - now, more - now))
-    table = pd.DataFrame(rows, columns=["player", "dice", "value", "loss", "gain"])
-    table.attrs = {"dice": counts, "payouts": payouts}
-    return table

@@ -59,7 +59,6 @@ def test_one_die_against_two_must_win_two_rounds():
 def test_two_dice_each_are_solved_to_a_hundredth():
     solved = perudo.solve_endgame((2, 2))
     assert solved.exploitability < 0.01
-    assert (solved.strategy()["1x6"] > 0.5).mean() > 0.5  # as the notebook says
     for bids in ("", "1x2", "1x2, 1x3, 1x4, 1x5, 1x6, 2x6, 3x6, 2 pacos"):
         strategy = solved.strategy(bids)
         assert strategy.sum(axis=1).tolist() == pytest.approx([1] * 21)

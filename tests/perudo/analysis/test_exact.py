@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from pokerkit import calculate_icm
 
 from gamelab import perudo
-from gamelab.perudo import Bid, Game, Rules
-from gamelab.perudo.notation import parse_bid
+from gamelab.perudo import Game, Rules
 
 HAND = [1, 4, 4, 2, 6]
 tables = st.lists(st.integers(1, 5), min_size=2, max_size=6)
@@ -70,45 +69,12 @@ def test_bid_odds_agree_with_counting_every_roll(wild):
         assert perudo.bid_odds("14", 3, quantity, face, wild) == pytest.approx(expected)
 
 
-def test_a_die_is_worth_the_change_in_icm_and_a_full_hand_gains_nothing():
-    values = perudo.die_values([5, 0, 3, 1]).set_index("player")
-    assert values.loc[2, "loss"] == pytest.approx(perudo.icm([5, 2, 1])[1] - 1.125)
-    assert values.loc[0, "gain"] == 0
-    # The seat that was out already is still beaten by one who loses their last die.
-    assert values.loc[3, "value"] + values.loc[3, "loss"] == pytest.approx(1)
-
-
-def test_the_articles_sum_for_one_bid():
-    table = perudo.weigh_calls("44", [2, 1], "3x4").set_index("move")
-    assert table["value"].tolist() == pytest.approx([2 / 3 + 1 / 6, 1 / 4 + 1 / 3, 2 / 3])
-    assert table.index[table["chosen"]].tolist() == ["dudo"]
-
-
-@pytest.mark.parametrize(("hand", "dice"), [("14426", [5, 3, 2]), ("33", [2, 1]), ("5", [1, 4, 1])])
-def test_the_map_of_calls_is_what_the_agents_do(hand, dice):
-    rng = np.random.default_rng(1)
-    for row in perudo.call_map(hand, dice).query("face > 1").itertuples():
-        hands = [hand] + [None] * (len(dice) - 1)
-        game = Game.from_position(dice, hands, [(row.quantity, row.face)], len(dice) - 1)
-        for name in ("idm", "naive"):
-            move = perudo.agent(name)(game.view(), game.legal_moves(), rng)
-            assert ("raise" if isinstance(move, Bid) else str(move)) == getattr(row, name)
-
-
-def test_advice_without_earlier_bids_has_binomial_chances_and_the_articles_values():
+def test_advice_without_earlier_bids_has_binomial_chances():
     advice = perudo.advise(HAND, "5 4 0 3", "3 pacos", payouts=[10, 3, 1]).set_index("move")
-    calls = perudo.weigh_calls(HAND, "5 4 0 3", "3 pacos", payouts=[10, 3, 1])
     assert advice["value"].is_monotonic_decreasing
     assert len(advice) == 2 + 9 + 5 * 6
-    for move, row in advice.iterrows():
-        if move not in ("dudo", "calza"):
-            odds = perudo.bid_odds(HAND, 7, *parse_bid(move))
-            assert row["chance"] == pytest.approx(odds.at_least)
-        else:
-            same = calls[calls["move"] == move].iloc[0]
-            assert row[["chance", "value"]].tolist() == pytest.approx(
-                [same["chance"], same["value"]]
-            )
+    for move, chance in advice["chance"].drop(["dudo", "calza"]).items():
+        assert chance == pytest.approx(perudo.bid_odds(HAND, 7, *perudo.read_bid(move)).at_least)
 
 
 def test_advice_with_earlier_bids_is_the_experts_hint():
@@ -152,7 +118,8 @@ def test_fitted_values_under_other_rules_say_so():
         ("bid_odds", (HAND, -1, 3, 4), "others"),
         ("bid_odds", (HAND, 5, 3, 7), "face"),
         ("bid_odds", (HAND * 2, 5, 3, 4), "hand must be 0 to 5 dice"),
-        ("weigh_calls", (HAND, [5, 1], "7x4"), "6 dice in play"),
+        ("read_hand", ("1 2 3 4 5 6",), "hand must be 1 to 5 dice"),
+        ("read_bid", ("many 4s",), "bid must be a quantity and a face"),
         ("advise", (HAND, [4, 5], "3x4"), "dice must begin with your own"),
         ("advise", (HAND, [5, 5], "11x4"), "only 10 dice"),
         ("advise", (HAND, [5, 5], "3x4", ["4x4"]), "does not top 4x4"),
