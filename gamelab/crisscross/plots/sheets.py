@@ -82,20 +82,20 @@ def plot_grid(
     *,
     line_points: Callable[[list[int]], float] | None = None,
     outline: Sequence[str] = (),
-    scores: bool = True,
+    show_scores: bool = True,
 ) -> Axes:
-    """A grid with its runs and, unless `scores` is False, each line's score at its end.
+    """A grid with its runs and, with `show_scores`, each line's score at its end.
 
     `line_points(runs)` scores a line from the lengths of its runs, in place of the rules.
     `outline` names cells to mark, such as those of a move.
     """
     rules = checked_rules(rules, Rules)
     grid = checked_grid(grid, rules)
-    scores = checks.flag("scores", scores)
+    show_scores = checks.flag("show_scores", show_scores)
     size = rules.size
     table = _scored_lines(grid, rules, line_points)
     edge = size - 0.05
-    _sheet(ax, grid, rules, margin=0.75 * scores)
+    _sheet(ax, grid, rules, margin=0.75 * show_scores)
     names = [cell_name(cell, size) for cell in range(size**2)]
     for name in checks.items("outline", outline, 0, len(names)):
         _outline(ax, row_and_column(checks.choice("a cell in outline", name, names)), INK)
@@ -103,7 +103,7 @@ def plot_grid(
     for (x, y), line in zip([*spots, (edge, -1)], table.itertuples(), strict=True):
         look = {"weight": "bold", "color": INK} if line.runs else {"color": GREY}
         words = formatted(line.points) + (f" × {line.times}" if line.times > 1 else "")
-        if scores and line.times:  # a product is wide, and may reach beyond the axes
+        if show_scores and line.times:  # a product is wide, and may reach beyond the axes
             charts.write(ax, x, y, words, size=_type(size), in_layout=line.times > 1, **look)
     runs = table["score"][table["runs"].map(bool)].sum()
     total = table["score"].sum()

@@ -80,7 +80,7 @@ def test_a_grid_takes_another_score_for_a_line():
 
 
 def test_a_grid_can_outline_a_move_and_leave_out_the_scores():
-    ax = crisscross.plot_grid(FRESH, outline=crisscross.Place("b1", "c1"), scores=False)
+    ax = crisscross.plot_grid(FRESH, outline=crisscross.Place("b1", "c1"), show_scores=False)
     assert [patch.get_xy() for patch in ax.patches] == [(0.55, -0.45), (1.55, -0.45)]
     assert [text.get_text() for text in ax.texts] == ["1"]
     with pytest.raises(ValueError, match="a cell in outline"):
