@@ -117,7 +117,7 @@ def test_every_control_of_the_heatmap():
     assert set(dataclasses.asdict(mensch.Rules())) <= set(explorer.controls)
     explorer.set(games=1000, colour="red")
     assert title(explorer).startswith("Red's tokens")
-    explorer.set(games=10)
+    explorer.set(games=10, colour="blue")
     assert "too little play" in title(explorer)
     shorten(explorer, games=1, colour="all", **dict.fromkeys(COLOURS, "random"))
     drive(explorer)

@@ -96,7 +96,7 @@ def _frame(ax: Axes, players: int) -> None:
         charts.discs(ax, start, 1.08, facecolors=paint, zorder=1)
         yard = np.mean([CROSS.place(ARM * arm, WAITING, token) for token in range(4)], axis=0)
         yard += 0.2 * (CROSS.side // 2 - yard)
-        ax.text(*yard, colour, ha="center", va="center", weight="bold", color=paint)
+        ax.text(yard[0], yard[1], colour, ha="center", va="center", weight="bold", color=paint)
         beside = 0.85 * (start - last)
         arrow = {"arrowstyle": "->", "color": paint, "lw": 2}
         ax.annotate("", onward + beside, start + beside, arrowprops=arrow)
@@ -141,6 +141,7 @@ def plot_board(
             places.append(CROSS.place(ARM * arm, row.position))
             values.append(row.occupancy)
 
+    assert ax is not None  # `theme.plot` makes them
     _frame(ax, players)
     bottom, top = shown.min(), shown.max()
     shading = {"array": np.array(values), "clim": (bottom, top), "cmap": theme.shades()}
