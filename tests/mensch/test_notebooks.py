@@ -117,13 +117,13 @@ def test_every_control_of_the_heatmap():
     assert set(dataclasses.asdict(mensch.Rules())) <= set(explorer.controls)
     explorer.set(games=1000, colour="red")
     assert title(explorer).startswith("Red's tokens")
-    explorer.set(games=10, colour="blue")
-    assert "too little play" in title(explorer)
-    shorten(explorer, games=1, colour="all", **dict.fromkeys(COLOURS, "random"))
-    drive(explorer)
     explorer.set(players=2, colour="green")
     assert "green has no tokens in a game of 2 players" in str(explorer.error)
     assert [explorer.controls[name].disabled for name in ("yellow", "red")] == [False, True]
+    explorer.set(players=4, games=10, colour="blue")
+    assert "too little play" in title(explorer)
+    shorten(explorer, games=1, colour="all", **dict.fromkeys(COLOURS, "random"))
+    drive(explorer)
 
 
 def test_the_battles_match_a_plain_simulation_and_the_claims_follow():
