@@ -169,12 +169,11 @@ from .storage.club_results import sample_results as sample_results
 from .storage.csv_files import HeadedTable as HeadedTable
 from .storage.csv_files import Row as Row
 from .storage.csv_files import column_name as column_name
-from .storage.csv_files import counts_up as counts_up
-from .storage.csv_files import filled_rows as filled_rows
-from .storage.csv_files import find_table as find_table
 from .storage.csv_files import likely_delimiters as likely_delimiters
+from .storage.csv_files import read_sheet as read_sheet
+from .storage.csv_files import read_table as read_table
+from .storage.csv_files import rows_of as rows_of
 from .storage.csv_files import split_rows as split_rows
-from .storage.csv_files import table_in as table_in
 from .storage.csv_files import whole_in as whole_in
 from .storage.files import atomically as atomically
 from .storage.files import existing_file as existing_file
@@ -188,7 +187,6 @@ from .storage.text_files import DATE as DATE
 from .storage.text_files import announce as announce
 from .storage.text_files import lines_of as lines_of
 from .storage.text_files import located as located
-from .storage.text_files import opened as opened
 from .storage.transcripts.reading import read_game as read_game
 from .storage.transcripts.reading import sample_game as sample_game
 from .wording import ChanceUnit as ChanceUnit

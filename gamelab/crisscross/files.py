@@ -8,6 +8,7 @@ import string
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from gamelab.core import (
     DATE,
@@ -20,7 +21,8 @@ from gamelab.core import (
     likely_delimiters,
     lines_of,
     located,
-    opened,
+    read_sheet,
+    rows_of,
     short_text,
     split_rows,
     whole_in,
@@ -37,14 +39,14 @@ LINE_NUMBER = re.compile(r"\s*(?:row )?([0-9]{1,2})(?:[):]\s*|\.\s+)")
 
 
 def read_grid(path: str | os.PathLike[str], rules: Rules | None = None) -> Array:
-    """The grid in a text or CSV file, as a square array with 0 for an empty cell.
+    """The grid in a text, CSV or .xlsx file, as a square array with 0 for an empty cell.
 
     Symbols are digits or letters, and an empty cell is blank, `.`, `-`, `_` or `0`. A, B, C… stand
     for 1, 2, 3…; other letters are numbered in order of appearance.
     """
     rules = checked_rules(rules, Rules)
-    with opened(path, MAX_TEXT) as lines:
-        rows = _grid_rows(lines, rules.size)
+    with read_sheet(path, MAX_TEXT) as content:
+        rows = _grid_rows(content, rules.size)
         grid = _symbols(rows, rules.faces)
     announce(f"a grid from lines {rows[0].line} to {rows[-1].line}", path)
     return grid
@@ -64,9 +66,15 @@ def from_lines(lines: Sequence[str], rules: Rules, name: str) -> Array:
         return _symbols(_grid_rows(lines, rules.size), rules.faces)
 
 
-def _grid_rows(lines: Sequence[str], size: int) -> list[Row]:
+def _grid_rows(content: pd.DataFrame | Sequence[str], size: int) -> list[Row]:
     """The grid's own cells, without the titles, labels and margins that surround them."""
-    rows = _trimmed(_split(lines, size), lines, size)
+    if isinstance(content, pd.DataFrame):
+        rows = [Row(line, list(map(str.lower, cells))) for line, cells in rows_of(content)]
+        lines = [" ".join(cells) for _, cells in rows]
+        rows = [row for row in rows if not REMARK.match(lines[row.line - 1])]
+    else:
+        rows, lines = _split(content, size), list(content)
+    rows = _trimmed(rows, lines, size)
     for number, row in enumerate(rows[: size + 1], start=1):
         if len(row.cells) != size:
             raise ValueError(

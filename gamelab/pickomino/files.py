@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import os
 import re
 from collections.abc import Sequence
@@ -16,10 +17,9 @@ from gamelab.core import (
     checks,
     column_name,
     counted,
-    counts_up,
-    filled_rows,
-    find_table,
-    opened,
+    existing_file,
+    read_table,
+    rows_of,
     shipped,
     whole_in,
 )
@@ -52,7 +52,7 @@ def read_rolls(
     column: str | None = None,
     dice_only: bool = False,
 ) -> list[Roll]:
-    """The rolls in a file, one to a line, for `check_dice`; with `player`, only that one's.
+    """The rolls in a text, CSV or .xlsx file, one to a line; with `player`, only that one's.
 
     A file with other columns needs a header, and `column` names the dice where two columns could
     be them. A tally of faces gives a roll for each die. With `dice_only`, a first line or column
@@ -78,15 +78,16 @@ def _read(
     """The rolls in a file, and where in it they were found."""
     for argument, value in (("player", player), ("column", column)):
         checks.instance(argument, value, str | None, "a name, as text")
-    with opened(path) as lines:
-        _check_limit(sum(map(bool, lines)) // 10)  # far too many, whatever else the lines hold
-        if table := find_table(lines, functools.partial(_is_header, column)):
+    with read_table(existing_file(path), functools.partial(_is_header, column)) as table:
+        remarks = [line for line, (first,) in table.cut([0]) if first.startswith("# ")]
+        table = table._replace(body=table.body.drop(index=remarks))
+        if table.names:
             rolls, source = _under_header(_of_player(table, player), column)
         elif player is not None or column is not None:
             lacking = "player" if column is None else checks.brief(column)
             raise ValueError(f"there is no header with the dice and a column named {lacking}")
         else:
-            rolls, source = _without_header(_without_remarks(filled_rows(lines)), dice_only)
+            rolls, source = _without_header(rows_of(table.body), dice_only)
         if not rolls:
             raise ValueError("there are no rolls; write one on each line, such as 1 2 2 4 w")
     return rolls, source
@@ -126,8 +127,12 @@ def _each_face_once(cells: Sequence[str]) -> bool:
     return len(set(faces)) == len(faces) > 1 and {len(face) for face in faces} == {1}
 
 
-def _without_remarks(rows: list[Row]) -> list[Row]:
-    return [row for row in rows if not row.cells[0].startswith("# ")]
+def _counts_up(cells: Sequence[str], restarts: bool = False) -> bool:
+    """Whether each cell is one more than the one before; with `restarts`, or else 0 or 1."""
+    numbers = [number for cell in cells if (number := whole_in(cell)) is not None]
+    steps = itertools.pairwise(numbers)
+    counts = all(new == old + 1 or (restarts and new in (0, 1)) for old, new in steps)
+    return counts and len(numbers) == len(cells)
 
 
 def _check_limit(rolls: int) -> None:
@@ -173,16 +178,15 @@ def _is_header(column: str | None, names: list[str]) -> bool:
 
 
 def _of_player(table: HeadedTable, player: str | None) -> HeadedTable:
-    """The table without remarks, and with only this player's rows if one is named."""
-    rows = _without_remarks(table.rows)
-    if player is not None and rows:
-        who = next((table.pick("player", [name]) for name in PLAYER if name in table.names), None)
-        if who is None:
-            raise ValueError(f"there is no column named player, in which to look for {player!r}")
-        players = dict.fromkeys(row.cells[who].lower() for row in rows)
-        wanted = checks.choice("player", player.strip().lower(), players)
-        rows = [row for row in rows if row.cells[who].lower() == wanted]
-    return table._replace(rows=rows)
+    """The table with only this player's rows, if one is named."""
+    if player is None or table.body.empty:
+        return table
+    who = next((table.pick("player", [name]) for name in PLAYER if name in table.names), None)
+    if who is None:
+        raise ValueError(f"there is no column named player, in which to look for {player!r}")
+    players = [cell.lower() for cell in table.cells(who)]
+    wanted = checks.choice("player", player.strip().lower(), dict.fromkeys(players))
+    return table._replace(body=table.body[[name == wanted for name in players]])
 
 
 def _under_header(table: HeadedTable, column: str | None) -> tuple[list[Roll], str]:
@@ -208,7 +212,7 @@ def _tally_columns(table: HeadedTable) -> list[int] | None:
         [face, count]
         for face in faces
         for count in table.named(COUNT_OF_A_FACE if table.names[face] in FACE else COUNT)
-        if table.names[count] in COUNT or not counts_up(table.cells(count))
+        if table.names[count] in COUNT or not _counts_up(table.cells(count))
     ]
     if len(pairs) > 1:
         table.refuse([column for pair in pairs for column in pair], "tally", "keep face and count")
@@ -231,7 +235,7 @@ def _dice_columns(table: HeadedTable) -> list[int]:
     headed = [c for c, name in enumerate(table.names) if name]
     texts = {c: [_text(row.cells) for row in table.cut(table.spill(c))] for c in headed}
     fitting = [c for c in headed if _most_dice(texts[c])]
-    others = [c for c in headed if not counts_up(texts[c], restarts=True)]
+    others = [c for c in headed if not _counts_up(texts[c], restarts=True)]
     whole = [c for c in fitting if c in others and any(map(_is_whole_roll, texts[c]))]
     named = table.named(DICE | FACE)
     likely = [c for c in named if c in whole]
@@ -241,7 +245,7 @@ def _dice_columns(table: HeadedTable) -> list[int]:
         return named
     likely = likely or [c for c in named if c in fitting and c in others] + whole
     first, *rivals = likely or sorted({*named, *fitting})
-    if rivals and table.rows:
+    if rivals and len(table.body):
         table.refuse([first, *rivals], "dice", SAY_WHICH)
     if first not in named:
         table.refuse([*named, first], "dice", SAY_WHICH)
@@ -281,7 +285,7 @@ def _without_header(rows: list[Row], dice_only: bool) -> tuple[list[Roll], str]:
 
 def _numbers_columns(cells: list[str]) -> bool:
     """Whether cells count up from 0 or 1, as a header of pandas' does."""
-    return cells[:1] in (["0"], ["1"]) and counts_up(cells)
+    return cells[:1] in (["0"], ["1"]) and _counts_up(cells)
 
 
 def _unnumbered(rows: list[Row]) -> list[Row]:
@@ -330,7 +334,7 @@ def _without_counter(rows: list[Row]) -> list[Row]:
     each_once = _each_face_once(firsts)
     if each_once and seconds != {1} and all(len(c) == 2 and c[1].isdigit() for c in split):
         raise ValueError(f"line {rows[0].line} may begin a tally: put face,count above it if so")
-    if not counts_up(firsts):
+    if not _counts_up(firsts):
         return rows
     if max(seconds) > 1 or not each_once:
         return [Row(line, cells[1:] or _text(cells).split(" ", 1)[1:]) for line, cells in rows]

@@ -8,11 +8,9 @@ import importlib.resources
 import os
 import secrets
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import filelock
 
@@ -30,9 +28,6 @@ SAVED_AS = {
     "run": ("Parquet", "run.games is its table"),
 }
 
-_held: set[tuple[int, Path]] = set()
-"""The locks of this process, each with its thread."""
-
 
 class FileInUseError(PermissionError):
     """Another program holds a file open, so that it cannot be replaced."""
@@ -48,7 +43,7 @@ def shipped(*parts: str) -> Path:
     return (PACKAGE / "_shipped" if INSTALLED else PACKAGE.parent).joinpath(*parts)
 
 
-def checked_path(path: Any, name: str = "path") -> Path:
+def checked_path(path: object, name: str = "path") -> Path:
     """A user's path, with `~` expanded."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"{name} must be a file's name, not {checks.brief(path)}")
@@ -58,17 +53,19 @@ def checked_path(path: Any, name: str = "path") -> Path:
     return Path(os.path.expanduser(text))
 
 
-def existing_file(path: Any) -> Path:
-    """A user's path to a file that is there."""
+def existing_file(path: object, most_bytes: int | None = None) -> Path:
+    """A user's path to a file that is there, and not too large."""
     path = checked_path(path)
     if not path.exists():
         raise FileNotFoundError(f"there is no file {path}")
     if not path.is_file():
         raise ValueError(f"{path} is not a file")
+    if most_bytes is not None and path.stat().st_size > most_bytes:
+        raise ValueError(f"{path.name} is larger than the limit of {most_bytes // 10**6} MB")
     return path
 
 
-def free_path(path: Any, overwrite: bool) -> Path:
+def free_path(path: object, overwrite: bool) -> Path:
     """A user's path to write to. What is there already is replaced only on request."""
     path = checked_path(path)
     if path.is_dir():
@@ -100,13 +97,9 @@ def remove_drafts(path: Path) -> None:
 def locked(path: Path, wait: float) -> Iterator[None]:
     """Be the only writer of a file. The system frees the lock if this process is killed."""
     marker = path.resolve().with_name(f".{path.name}.lock")
-    claim = threading.get_ident(), marker
-    if claim in _held:
-        yield
-        return
     marker.parent.mkdir(parents=True, exist_ok=True)
     left_behind = marker.exists()
-    lock = filelock.FileLock(marker)
+    lock = filelock.FileLock(marker, is_singleton=True)  # so a checkpoint can save under its lock
     try:
         lock.acquire(timeout=wait)
     except filelock.Timeout:
@@ -115,15 +108,14 @@ def locked(path: Path, wait: float) -> Iterator[None]:
         ) from None
     except (NotImplementedError, OSError):
         left_behind = False  # some network drives have no locks, and are written without
-    _held.add(claim)
     try:
         if left_behind:
             remove_drafts(path)
         yield
     finally:
-        _held.discard(claim)
-        with contextlib.suppress(OSError):  # on Windows, releasing it removes it
-            marker.unlink()
+        if lock.lock_counter <= 1:
+            with contextlib.suppress(OSError):  # on Windows, releasing it removes it
+                marker.unlink()
         lock.release()
 
 
@@ -139,7 +131,6 @@ def _replace(draft: Path, path: Path) -> None:
 @contextlib.contextmanager
 def atomically(path: Path) -> Iterator[Path]:
     """Gives a path to write to, which takes the place of `path` only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     with locked(path, wait=5):
         try:

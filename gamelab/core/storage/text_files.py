@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
+import os
 import re
 import sys
 import unicodedata
 from collections.abc import Iterator
-from typing import Any
+
+from bs4 import UnicodeDammit
 
 from ..errors import RulebookError
 from .files import existing_file
 
 MAX_BYTES = 10_000_000
+ENCODINGS = ["utf-8", "cp1252", "latin-1"]
+"""Tried unless a byte-order mark names one. The last takes any bytes, so none is ever guessed."""
 LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n")
 RETYPED = str.maketrans(
     {"\xa0": " ", "\u202f": " ", "…": "...", "−": "-", "\u200b": "", "\ufeff": ""}
@@ -30,25 +33,23 @@ DATE = re.compile(
 )
 
 
-def read_text(path: Any, most_bytes: int = MAX_BYTES) -> str:
+def read_text(path: str | os.PathLike[str], most_bytes: int = MAX_BYTES) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252."""
-    path = existing_file(path)
-    if path.stat().st_size > most_bytes:
-        raise ValueError(f"{path.name} is larger than the limit of {most_bytes // 10**6} MB")
-    raw = path.read_bytes()
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
+    path = existing_file(path, most_bytes)
+    text = UnicodeDammit(path.read_bytes(), user_encodings=ENCODINGS).unicode_markup or ""
     if "\0" in text:
         raise ValueError(f"{path.name} is not a text file; save it as CSV or plain text")
     return text.rstrip("\x1a")
 
 
+def as_typed(text: str) -> str:
+    """Text with one spelling of each accent, and without what an editor put in."""
+    return unicodedata.normalize("NFC", text).translate(RETYPED)
+
+
 def lines_of(text: str) -> list[str]:
     """The lines of some text, with any line ends, as they were typed."""
-    lines = LINE_END.split(unicodedata.normalize("NFC", text).translate(RETYPED))
+    lines = LINE_END.split(as_typed(text))
     return ["" if line.startswith("```") else line for line in lines]  # as pasted from a chat
 
 
@@ -68,13 +69,13 @@ def located(where: str) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def opened(path: Any, most_bytes: int = MAX_BYTES) -> Iterator[list[str]]:
+def opened(path: str | os.PathLike[str]) -> Iterator[list[str]]:
     """The lines of a user's file. Whatever is refused meanwhile gets the file's name."""
-    lines = lines_of(read_text(path, most_bytes))
+    lines = lines_of(read_text(path))
     with located(existing_file(path).name):
         yield lines
 
 
-def announce(reading: str, path: Any) -> None:
+def announce(reading: str, path: str | os.PathLike[str]) -> None:
     """Say what was taken from a file, so that a wrong choice is seen at once."""
     print(f"gamelab: read {reading} of {existing_file(path).name}", file=sys.stderr)

@@ -4,14 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from gamelab.core import opened, table_in
+from gamelab.core import read_table
 
 
 def rows_in(content):
     Path("table.csv").write_bytes(content)
-    with opened("table.csv") as lines:
-        table = table_in(lines, {"a", "b"}.issubset, "a and b")
-    return [row.cells for row in table.cut(table.named(["a", "b"]))]
+    with read_table("table.csv", {"a", "b"}.issubset, "a and b") as table:
+        return [row.cells for row in table.cut(table.named(["a", "b"]))]
 
 
 @pytest.mark.parametrize(
