@@ -18,11 +18,10 @@ from gamelab.core.storage import files
 
 START = "00_start_here.ipynb"
 DEFAULT_FOLDER = "gamelab-notebooks"
-SITE_FRAMES = 60
-SITE_SECONDS = 20
-"""For each explorer. With 25 of them, that is about eight minutes' work at the most."""
+SITE_FRAMES = 30
+"""For each explorer. Set by hand, so that the bundled notebooks take about ten minutes."""
 OPEN_BROWSER = "--ServerApp.open_browser=True"
-CONTENTS = "--ServerApp.contents_manager_class=gamelab.ui.pages.lab.Contents"
+CONTENTS = "--ServerApp.contents_manager_class=gamelab.ui.pages.notebooks.Contents"
 WITHOUT_CP = (
     "gamelab: OR-Tools is not installed, so Patchwork's constraint model is left out. "
     'To add it, run pip install ".[cp]" in your copy of gamelab.'
@@ -65,7 +64,6 @@ def _parser() -> argparse.ArgumentParser:
         writer.add_argument("--overwrite", action="store_true", help="replace earlier results")
     each = "the most for each explorer; default: %(default)s"
     site.add_argument("--frames", type=int, default=SITE_FRAMES, metavar="N", help=each)
-    site.add_argument("--seconds", type=float, default=SITE_SECONDS, metavar="S", help=each)
     site.add_argument("--jobs", type=int, metavar="N", help="how many notebooks run at once")
     return parser
 
@@ -112,18 +110,18 @@ def _lab(given: argparse.Namespace) -> int:
 
 
 def _play(given: argparse.Namespace) -> int:
-    from gamelab.ui.pages import playroom
+    from gamelab.ui.pages import launcher
 
-    playroom.offered(given.game)  # a mistake is told here, not in the browser
-    os.environ.update({playroom.GAME: given.game or "", playroom.FOLDER: str(Path.cwd())})
-    options = [*playroom.SERVER_OPTIONS, *([] if given.no_browser else [OPEN_BROWSER])]
+    launcher.offered(given.game)  # a mistake is told here, not in the browser
+    os.environ.update({launcher.GAME: given.game or "", launcher.FOLDER: str(Path.cwd())})
+    options = [*launcher.SERVER_OPTIONS, *([] if given.no_browser else [OPEN_BROWSER])]
     return _serve(given, "jupyter_server", options)
 
 
 def _run(given: argparse.Namespace) -> int:
-    from gamelab.ui.pages import notebooks, results
+    from gamelab.ui.pages import notebooks, site
 
-    results.run(notebooks.find(given.names), _folder(given.out, "--out"), given.overwrite)
+    site.run(notebooks.find(given.names), _folder(given.out, "--out"), given.overwrite)
     return 0
 
 
@@ -131,10 +129,9 @@ def _site(given: argparse.Namespace) -> int:
     from gamelab.ui.pages import notebooks, site
 
     frames = checks.whole("--frames", given.frames, 1, 20_000)
-    seconds = checks.number("--seconds", given.seconds, 1, 3000)
     jobs = None if given.jobs is None else checks.whole("--jobs", given.jobs, 1, 64)
     chosen, folder = notebooks.find(given.names), _folder(given.out, "--out")
-    print(f"Open {site.build(chosen, folder, given.overwrite, frames, seconds, jobs)}")
+    print(f"Open {site.build(chosen, folder, given.overwrite, frames, jobs)}")
     return 0
 
 

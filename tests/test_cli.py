@@ -22,7 +22,6 @@ from gamelab import cli
         (["play", "missing.py"], "there is no file"),
         (["site", "file.ipynb"], "is not a notebook"),
         (["site", "--frames", "0"], "--frames must be"),
-        (["site", "--seconds", "nan"], "--seconds must be"),
     ],
 )
 def test_bad_input_gets_one_line_and_status_2(arguments, message, capsys):

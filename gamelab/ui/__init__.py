@@ -1,6 +1,6 @@
-"""How all games are shown: figures, widgets and pages."""
+"""How all games are shown: plots, widgets and pages."""
 
 import lazy_loader
 
-# __init__.pyi is the only door. Each name is imported when first used.
+# The names are in __init__.pyi. Each is imported when first used.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

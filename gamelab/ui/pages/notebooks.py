@@ -1,4 +1,4 @@
-"""Executing notebooks without a browser."""
+"""Executing notebooks without a browser, and showing their widgets without a kernel."""
 
 from __future__ import annotations
 
@@ -13,19 +13,21 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError
+from nbformat import NotebookNode
 
 from gamelab.core import checks, existing_file, shipped
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-LIVE = "text/x-gamelab-live"
-"""The form of an explorer whose controls work without its kernel."""
 STILL = "gamelab_still"
 """Marks the picture of a widget."""
-GALLERY = "__import__('gamelab.ui.pages.gallery', fromlist=['_'])"
+HOOKS = "__import__('gamelab.ui.pages.export', fromlist=['_'])"
+"""Code for a kernel that reaches the export hooks, and leaves no name among the notebook's."""
 CELL_SECONDS = 3600
 COMPILING = re.compile(r"^gamelab: compiling .*\n", re.MULTILINE)
 
@@ -53,7 +55,7 @@ def find(names: list[str]) -> list[Path]:
     return list(dict.fromkeys(found or known.values()))
 
 
-def read(path: Path) -> Any:
+def read(path: Path) -> NotebookNode:
     """A notebook as it was saved."""
     try:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
@@ -86,12 +88,12 @@ class _Client(NotebookClient):
 
 
 def execute(
-    path: Path, folder: Path, figures: Path | None = None, live: tuple[int, float] | None = None
-) -> Any:
+    path: Path, folder: Path, figures: Path | None = None, frames: int | None = None
+) -> NotebookNode:
     """A notebook, run in `folder` by this interpreter, with pictures in the place of widgets.
 
-    Each figure that it shows is also written to `figures`, with its data. With `live`, each
-    explorer is also kept as HTML with controls, within that many frames and seconds.
+    Each figure that it shows is also written to `figures`, with its data. With `frames`, each
+    explorer is also kept as HTML with controls, of at most that many frames.
     """
     notebook = read(path)
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
@@ -99,9 +101,9 @@ def execute(
         notebook, kernel, timeout=CELL_SECONDS, startup_timeout=300, record_timing=False,
         store_widget_state=False, extra_arguments=["--log-level=ERROR"],
     )  # fmt: skip
-    hooks = [f"collect({str(figures)!r})"] if figures else []
-    hooks += [f"enliven{live}"] if live else []
-    client.extra_arguments += [f"--IPKernelApp.exec_lines={GALLERY}.{hook}" for hook in hooks]
+    hooks = [f"save_figures({str(figures)!r})"] if figures else []
+    hooks += [f"embed_explorers({frames})"] if frames else []
+    client.extra_arguments += [f"--IPKernelApp.exec_lines={HOOKS}.{hook}" for hook in hooks]
     # Under any back end but its own, a kernel shows no figures.
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
     try:
@@ -116,13 +118,18 @@ def execute(
         raise NotebookError(
             f"{path.name} stopped, since its kernel died ({error}); it may have run out of memory"
         ) from error
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if keep_still(output)]
+    _freeze_widgets(notebook)
     return notebook
 
 
-def keep_still(output: Any) -> bool:
+def _freeze_widgets(notebook: NotebookNode) -> None:
+    """Leave the picture of each widget in its place."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if _freeze(output)]
+
+
+def _freeze(output: NotebookNode) -> bool:
     """Take from an output what means nothing without its kernel; say whether anything is left."""
     if output.output_type == "stream":
         output.text = COMPILING.sub("", output.text)
@@ -131,3 +138,24 @@ def keep_still(output: Any) -> bool:
         return True
     output.metadata[STILL] = True
     return list(output.data) != ["text/plain"]
+
+
+class Contents(AsyncLargeFileManager):
+    """For `gamelab lab`: pictures of dead widgets, where it would say "model not found"."""
+
+    async def get(self, path: str, *args: Any, **options: Any) -> dict[str, Any]:
+        model = await super().get(path, *args, **options)
+        notebook = model["content"] if model["type"] == "notebook" else None
+        if notebook and "widgets" not in notebook.metadata and not await self._is_live(model):
+            _freeze_widgets(notebook)
+        return model
+
+    async def _is_live(self, model: dict[str, Any]) -> bool:
+        """Whether the notebook has a kernel, which was already running when it was saved."""
+        server: Any = self.parent
+        for session in await server.session_manager.list_sessions():
+            if session["path"] == model["path"]:
+                pid = server.kernel_manager.get_kernel(session["kernel"]["id"]).provisioner.pid
+                saved = model["last_modified"].timestamp()
+                return psutil.pid_exists(pid) and psutil.Process(pid).create_time() < saved
+        return False

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from gamelab.core import CHANCE, SPECTATOR, Move, checks, counted
+from gamelab.core import CHANCE, SPECTATOR, BaseGame, Move, checks, counted
 
 PERSON = "person"
 
@@ -47,7 +47,7 @@ class Sitting:
 
     def __init__(
         self,
-        game: Any,
+        game: BaseGame,
         seats: Sequence[Seat],
         real_dice: bool,
         wording: Wording,

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import numbers
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, ClassVar
 
 import ipywidgets as widgets
@@ -13,22 +15,29 @@ import pandas as pd
 from gamelab.core import (
     BEST,
     CHANCE,
+    AgentLike,
+    BaseGame,
     Move,
     Step,
     TwinRulebook,
+    analyse,
     checked_engine,
     checked_rules,
     checks,
     game_of,
+    label_of,
+    listing,
+    numbers_in,
+    resolve,
+    rule_names,
 )
 
-from ..figures import boards, svg
-from ..figures.text import escaped, hint_html
+from ..plots import boards, svg
+from ..plots.post_mortem import analysis_html
+from ..plots.text import download_link, escaped, hint_html
 from . import controls
-from .afterword import Afterword
 from .board import Board, Entry
-from .message import Message
-from .seating import Seating
+from .controls import StatusLine
 from .sitting import PERSON, Seat, Sitting, Wording
 
 LOG_LINES = 6
@@ -38,6 +47,9 @@ PAUSES = 40
 """After so many in a row, agents play on at once: the person may be out of the game."""
 KEYS = "On the board: arrows choose, Enter plays, H gives a hint, U undoes."
 TAP = re.compile(r"tap ([1-9])")
+EMPTY = "(empty)"
+BY_THE_RULES = "as the rules say"
+RESEATED = "Press New game to play with these seats and rules."
 
 
 class GameTable(widgets.VBox):
@@ -60,7 +72,7 @@ class GameTable(widgets.VBox):
     def __init__(
         self,
         rules: Any = None,
-        seats: Sequence[Any] = (PERSON, "expert"),
+        seats: Sequence[AgentLike] = (PERSON, BEST),
         seed: int | None = None,
         dice: str = "random",
         start: Any = None,
@@ -81,21 +93,21 @@ class GameTable(widgets.VBox):
         self._real_dice = controls.snug(
             controls.switch(f"enter the real {self.wording.dice}", real)
         )
-        self._message = Message()
+        self._message = StatusLine()
         self._seating = Seating(game, seats, first, self.rule_controls(), self._message)
-        self._afterword = Afterword(self, self._message)
+        self._game_over = GameOverPanel(self, self._message)
         super().__init__(self._lay_out())
         self.add_class("gamelab-table")
         self._sit_down(game, self._seating.seats())
         self._refresh()  # here a board that cannot be drawn raises
         self._act(pause=0)
 
-    def _lay_out(self) -> list[Any]:
+    def _lay_out(self) -> list[widgets.Widget]:
         self._entry = Entry(self._on_entry)
         self._roll = controls.button(self.wording.roll, self.enter)
         self._next = controls.button("Next move", lambda: self._act(self.sitting.agent_moves))
         self._status = widgets.HTML()
-        self._board = Board(self.click, self.press, self._message.tell)
+        self._board = Board(self.click, self.press, self._message.show)
         self._notes = widgets.HTML().add_class("gamelab-notes")
         extras = self.extras()
         controls.watch(extras, self._act)
@@ -113,34 +125,31 @@ class GameTable(widgets.VBox):
         ]
         playing = widgets.Box([self._board, self._notes]).add_class("gamelab-playing")
         toolbar = controls.row([*buttons, *extras])
-        return [toolbar, self._seating, self._status, self._message, self._afterword, playing]
+        return [toolbar, self._seating, self._status, self._message, self._game_over, playing]
 
-    def _sit_down(self, game: Any, seats: Sequence[Seat]) -> None:
+    def _sit_down(self, game: BaseGame, seats: Sequence[Seat]) -> None:
         self.sitting = Sitting(game, seats, self._real_dice.value, self.wording, self._on_position)
         self._on_position()
         self._name_players()
 
     def _name_players(self) -> None:
-        game = self.game
-        game.names = self._seating.names_of(self.sitting.seats)
-        game.names = map(self.seat_name, range(game.players))  # which a subclass may override
+        self.game.names = self._seating.names_of(self.sitting.seats)
         self.sitting.once.cache_clear()
-        self._afterword.text.value = ""
+        self._game_over.text.value = ""
 
     def _on_position(self) -> None:
         self._moved = True
-        self._afterword.text.value = ""
-        self.reset()
+        self._game_over.text.value = ""
 
     def _on_real_dice(self) -> None:
         wanted, dice = self._real_dice.value, self.wording.dice
         self._act(lambda: self.sitting.use_real_dice(wanted))
         if wanted and not self.sitting.entering and self.error is None:
-            self._message.tell(f"You enter the {dice} when next due, or in a new game.")
+            self._message.show(f"You enter the {dice} when next due, or in a new game.")
 
     def _on_entry(self, text: str, purpose: str) -> None:
         if purpose != self._entry.purpose:
-            self._message.tell(f"{text!r} was not entered: it was typed for an earlier position.")
+            self._message.show(f"{text!r} was not entered: it was typed for an earlier position.")
             return
         if self.game.to_move == CHANCE:
             self._act(lambda: self.sitting.roll(text))
@@ -167,12 +176,12 @@ class GameTable(widgets.VBox):
     def new_game(self) -> None:
         """Start again, with the seats and rules as chosen and the next seed."""
 
-        def deal() -> None:
-            game = self._seating.deal((self._seed + 1) % checks.MAX_SEED)
+        def start() -> None:
+            game = self._seating.new_game((self._seed + 1) % checks.MAX_SEED)
             self._seed = game.seed
             self._sit_down(game, self._seating.seats())
 
-        self._act(deal)
+        self._act(start)
 
     def play(self, move: Move | str) -> None:
         """Play a move for the person to move."""
@@ -192,7 +201,7 @@ class GameTable(widgets.VBox):
 
         def ask() -> None:
             self.sitting.needed_moves()
-            self._message.tell("Thinking…")
+            self._message.show("Thinking…")
             self.sitting.hint = self.game.hint(self.adviser())
 
         self._act(ask)
@@ -208,10 +217,9 @@ class GameTable(widgets.VBox):
         elif key == "h":
             self.hint()
         else:
-            self._act(lambda: self.pressed(key))
+            self._act(lambda: self._on_key(key))
 
-    def pressed(self, key: str) -> None:
-        """Do what a key stands for. Unlike `press`, it raises errors and does not redraw."""
+    def _on_key(self, key: str) -> None:
         tap = f"tap {self.game.engine.faces.get(key, key)}"
         if key == "backspace":
             self._respond("erase")
@@ -266,7 +274,7 @@ class GameTable(widgets.VBox):
         self._notes.value = self._side_notes()
         self._ask_for_entry(moves)
         controls.reveal(self._next, not (sitting.people or sitting.real_dice or game.over))
-        controls.reveal(self._afterword, game.over)
+        controls.reveal(self._game_over, game.over)
         controls.reveal(self._roll, sitting.real_dice)
         self._roll.disabled = not sitting.entering
 
@@ -310,15 +318,11 @@ class GameTable(widgets.VBox):
         """The target of the click that a key of the game's own stands for."""
         return None
 
-    def reset(self) -> None:
-        """Forget what was pencilled in. It is called at each new position."""
-        self.sitting.pencilled.clear()
-
-    def rule_controls(self) -> dict[str, Any]:
+    def rule_controls(self) -> dict[str, widgets.Widget]:
         """Controls for some of the rules, by their names. The others get plain ones."""
         return {}
 
-    def extras(self) -> list[Any]:
+    def extras(self) -> list[widgets.Widget]:
         """More controls. The table redraws when one changes."""
         return []
 
@@ -330,14 +334,9 @@ class GameTable(widgets.VBox):
         """HTML to show beside the board."""
         return ""
 
-    def adviser(self) -> Any:
+    def adviser(self) -> AgentLike:
         """The built-in agent that gives hints."""
         return BEST
-
-    def seat_name(self, seat: int) -> str:
-        """What the player in a seat is called; or the seat itself, if it is empty."""
-        game = self.game
-        return game.names[seat] if seat < game.players else game.engine.seat_name(seat)
 
     def describe(self, step: Step) -> str:
         """A line of the log; empty for a step that should not show, as hidden dice must not."""
@@ -363,3 +362,180 @@ def _check_fit(name: str, game: Any, rules: Any, players: int) -> None:
     checks.instance(f"the rules of {name}", game.rules, engine.rules)
     if game.players != players:
         raise ValueError(f"{name} has {game.players} seats, but the table has {players}")
+
+
+class RulesForm(widgets.VBox):
+    """A control for each rule that is a switch, a number, a word or a list of whole numbers.
+
+    `own` holds controls that a game made for some of them.
+    """
+
+    def __init__(self, rules: Any, own: Mapping[str, widgets.Widget]) -> None:
+        self.fields = {}
+        for name in rule_names(rules):
+            control = own.get(name) or _rule_control(name, getattr(rules, name))
+            if control is not None:
+                self.fields[name] = control
+        parts = list(self.fields.values())
+        if hasattr(rules, "official"):
+            parts.append(
+                controls.button("Rules as in the box", lambda: self.fill(rules.official()))
+            )
+        super().__init__([controls.row(parts)])
+        self.fill(rules)
+
+    def fill(self, rules: Any) -> None:
+        """Show these rules."""
+        self._rules = rules
+        for name, control in self.fields.items():
+            control.value = _rule_text(getattr(rules, name), control)
+
+    def chosen(self) -> Any:
+        """The rules that the controls stand for."""
+        changes = {}
+        for name, control in self.fields.items():
+            was = getattr(self._rules, name)
+            if control.value != _rule_text(was, control):
+                changes[name] = _rule_value(control, was)
+        return self._rules.replace(**changes) if changes else self._rules
+
+
+def _rule_control(name: str, value: object) -> widgets.Widget | None:
+    label = name.replace("_", " ")
+    if isinstance(value, bool):
+        return controls.switch(label)
+    listed = isinstance(value, tuple) and all(type(entry) is int for entry in value)
+    return controls.text(label) if listed or isinstance(value, numbers.Real | str) else None
+
+
+def _rule_text(value: Any, control: widgets.Widget) -> Any:
+    if not isinstance(control, widgets.Text):
+        return value
+    return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def _rule_value(control: widgets.Widget, was: Any) -> Any:
+    """A control's value, as the type of the rule's value before."""
+    if isinstance(was, str) or not isinstance(control, widgets.Text):
+        return controls.value_of(control)
+    name, listed = control.description, isinstance(was, tuple)
+    found = numbers_in(name, control.value, whole=listed, spans=listed)
+    if listed:
+        return tuple(found)
+    if len(found) != 1 or "%" in control.value:
+        raise ValueError(f"{name} must be one plain number, not {checks.brief(control.value)}")
+    return int(found[0]) if isinstance(was, int) and found[0].is_integer() else found[0]
+
+
+class Seating(widgets.VBox):
+    """A menu and a name for each place at the table, who begins, and the rules; at first a game's.
+
+    The button `opener` shows and hides it. `message` says when a choice waits for a new game.
+    """
+
+    def __init__(
+        self,
+        game: BaseGame,
+        seats: Sequence[AgentLike],
+        first: int | None,
+        rule_controls: Mapping[str, widgets.Widget],
+        message: StatusLine,
+    ) -> None:
+        engine = self._engine = game.engine
+        self._players: dict[str, Any] = {PERSON: None}
+        self._players |= {name: resolve(engine, name) for name in listing(engine.agents)}
+        places = [engine.seat_name(place) for place in range(engine.players[-1])]
+        labels = [self._offer(seat) for seat in seats]
+        self.menus = [
+            controls.narrow(controls.menu(place, label, [*self._players, EMPTY]), 226, label=65)
+            for place, label in zip_longest(places, labels, fillvalue=EMPTY)
+        ]
+        self.names = [
+            controls.text("", "" if name == place else name, "name", width=110)
+            for place, name in zip_longest(places, game.names, fillvalue="")
+        ]
+        firsts = [(BY_THE_RULES, BY_THE_RULES), *zip(places, range(len(places)), strict=True)]
+        self.first = controls.menu("who begins", BY_THE_RULES if first is None else first, firsts)
+        controls.reveal(self.first, game.rules._compiled)  # a rulebook's `start` says who begins
+        self.form = RulesForm(game.rules, rule_controls)
+        pairs = [widgets.HBox(pair) for pair in zip(self.menus, self.names, strict=True)]
+        super().__init__(
+            [controls.row([*pairs, self.first]), self.form], layout={"display": "none"}
+        )
+        self.opener = widgets.ToggleButton(description="Seats and rules", layout={"width": "auto"})
+        controls.watch([self.opener], lambda: controls.reveal(self, self.opener.value))
+        self._choices = [*self.menus, self.first, *self.form.fields.values()]
+        self._in_play = self._chosen()
+        controls.watch(
+            self._choices, lambda: message.show("" if self._chosen() == self._in_play else RESEATED)
+        )
+
+    def _offer(self, seat: AgentLike) -> str:
+        """The menu entry for a person or an agent, added if it is the user's own."""
+        if isinstance(seat, str):
+            return checks.choice("each of seats", seat, self._players)
+        agent = resolve(self._engine, seat)
+        label = label_of(agent)
+        while label == EMPTY or self._players.setdefault(label, agent) != agent:
+            label += "′"
+        return label
+
+    def _chosen(self) -> list[Any]:
+        """All that a new game depends on, as it stands in the controls."""
+        return [control.value for control in self._choices]
+
+    def seats(self) -> list[Seat]:
+        """The places that are taken."""
+        labels = [menu.value for menu in self.menus]
+        taken = [(place, label) for place, label in enumerate(labels) if label != EMPTY]
+        return [Seat(place, label, self._players[label]) for place, label in taken]
+
+    def names_of(self, seats: Sequence[Seat]) -> list[str]:
+        """What the players in these seats are called: as typed, or else after their places."""
+        places = [seat.place for seat in seats]
+        return [self.names[p].value.strip() or self._engine.seat_name(p) for p in places]
+
+    def new_game(self, seed: int) -> BaseGame:
+        """A new game as chosen, which waits for its dice."""
+        places = [seat.place for seat in self.seats()]
+        rules, first = self.form.chosen(), self.first.value
+        if first != BY_THE_RULES and first not in places:
+            raise ValueError(f"{self.first.label} cannot begin: that seat is empty")
+        first = None if first == BY_THE_RULES else places.index(first)
+        game = game_of(rules)(rules, len(places), seed, "manual", first)
+        game.names = self.names_of(self.seats())
+        self._in_play = self._chosen()
+        return game
+
+
+class GameOverPanel(widgets.VBox):
+    """Once a game has ended: buttons that open the post-mortem or the transcript and close it."""
+
+    def __init__(self, table: GameTable, message: StatusLine) -> None:
+        self._table = table
+        self._message = message
+        self.text = widgets.HTML()
+        self.post_mortem = controls.button(
+            "Post-mortem", lambda: self._toggle(_post_mortem), "Was it luck?"
+        )
+        self.transcript = controls.button(
+            "Transcript", lambda: self._toggle(_transcript), "The game, written down"
+        )
+        super().__init__([controls.row([self.post_mortem, self.transcript]), self.text])
+
+    def _toggle(self, write: Callable[[GameTable], str]) -> None:
+        with self._message.reporting():
+            self._message.show("Looking back over the game…")
+            page = self._table.sitting.once(write, self._table)
+            self.text.value = "" if self.text.value == page else page
+
+
+def _post_mortem(table: GameTable) -> str:
+    return analysis_html(analyse(table.game, table.adviser()))
+
+
+def _transcript(table: GameTable) -> str:
+    text = table.game.transcript()
+    link = download_link(f"{table.game.engine.name}.txt", "text/plain", text.encode())
+    style = "max-height:320px;overflow:auto;line-height:1.4;margin:0 0 8px"
+    return f'{link}, for gamelab.read_game to open.<pre style="{style}">{escaped(text)}</pre>'

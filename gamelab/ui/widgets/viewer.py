@@ -8,11 +8,13 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
 from gamelab.core import (
     BEST,
     SPECTATOR,
     AgentLike,
+    Analysis,
     BaseGame,
     Run,
     analyse,
@@ -25,15 +27,18 @@ from gamelab.core import (
     unseen_moves,
 )
 
-from ..figures import boards
-from ..figures.text import escaped, hint_html, value_text
+from ..plots import boards
+from ..plots.post_mortem import GRAPH_DESCRIPTION, plot_analysis
+from ..plots.svg import Drawing
+from ..plots.text import escaped, hint_html, image_html, value_text
+from ..plots.theme import detached_axes, figure_of, png, themed
 from . import controls
 from .board import Board
-from .graph import Graph
-from .message import Message
+from .controls import StatusLine
 
 EVERYONE = "everyone"  # not None, which a menu shows as blank
 ALL = "all"
+GRAPH_SIZE = (4.4, 3.3)
 RESULTS = ("lost", "won")
 
 
@@ -47,8 +52,8 @@ class Viewer(widgets.VBox):
     holds what the latest action raised.
     """
 
-    game: Any
-    _drawing: Any
+    game: BaseGame
+    _drawing: Drawing | None
 
     def __init__(
         self,
@@ -93,12 +98,12 @@ class Viewer(widgets.VBox):
         controls.watch(filters, lambda: self._redraw(leaf=0))
         controls.watch([c for c in self.controls.values() if c not in filters], self._redraw)
 
-    def _lay_out(self) -> list[Any]:
+    def _lay_out(self) -> list[widgets.Widget]:
         game, step, mark, player, only, graph = self.controls.values()
         for control, width in ((game, 130), (step, 330), (player, 200), (only, 180)):
             controls.narrow(control, width, label=50)
         step.slider.continuous_update = True
-        self._message = Message()
+        self._message = StatusLine()
         self._caption = widgets.HTML()
         self._board = Board()
         self._notes = widgets.HTML()
@@ -150,7 +155,7 @@ class Viewer(widgets.VBox):
         self._reviewed: pd.DataFrame | None = None
         self._plotted = False
 
-    def _chosen_games(self) -> Any:
+    def _chosen_games(self) -> np.ndarray:
         """The numbers of the games to leaf through. One that was given up is not lost."""
         rows, player, only = self._rows, self.controls["player"], self.controls["only"].value
         if only == ALL:
@@ -296,3 +301,39 @@ def event(game: BaseGame, index: int, who: Sequence[str] = ()) -> str:
         return f"{player} rolls"
     faces = ["?"] * len(step.dice) if index in game.unknown else map(str, step.dice)
     return f"{player} rolls {' '.join(faces)}"
+
+
+class Graph(widgets.VBox):
+    """The chances through a game. The picture is sent once, and only the line at the step moves."""
+
+    _ax: Axes | None = None
+
+    def __init__(self) -> None:
+        self.picture = widgets.HTML(layout={"margin": "0"})
+        self.line = widgets.HTML(layout={"margin": "0"})
+        super().__init__([self.picture, self.line])
+        self.add_class("gamelab-graph")
+
+    def plot(self, report: Analysis) -> None:
+        """Show a game's graph."""
+        self._ax = plot_analysis(report, ax=detached_axes(GRAPH_SIZE))
+        figure = figure_of(self._ax)
+        self._ax.legend().remove()
+        with themed():
+            figure.legend(loc="outside lower center", ncols=3)
+        self.picture.value = image_html(png(figure), GRAPH_DESCRIPTION)
+
+    def clear(self, why: str = "") -> None:
+        """Show a sentence, or nothing, in the graph's place."""
+        self._ax = None
+        self.picture.value = escaped(why)
+        self.line.value = ""
+
+    def point_at(self, steps: int) -> None:
+        """Put the line at the position after this many steps."""
+        if self._ax is None:
+            return
+        box = self._ax.get_position()
+        left = self._ax.transData.transform((steps - 1, 0))[0] / self._ax.figure.bbox.width
+        place = f"left:{left:.2%};top:{1 - box.y1:.2%};height:{box.height:.2%}"
+        self.line.value = f'<div class="gamelab-line" style="{place}"></div>'

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from gamelab import patchwork
-from gamelab.ui.figures.theme import sources
+from gamelab.ui.plots.theme import sources
 
 QUICK = patchwork.agent("expert", nodes=50)
 PLOTS = {

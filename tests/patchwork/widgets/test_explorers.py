@@ -5,7 +5,7 @@ import pytest
 import gamelab
 from gamelab import patchwork
 from gamelab.patchwork import Rules
-from gamelab.ui.figures.theme import sources
+from gamelab.ui.plots.theme import sources
 from tests.support.explorers import drive
 
 

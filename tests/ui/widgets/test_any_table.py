@@ -33,7 +33,7 @@ def test_a_rulebook_is_played_to_its_end_by_clicks_and_hints():
 
 def test_the_post_mortem_and_transcript_are_offered_at_the_end_and_go_with_the_game():
     table = gamelab.Table(Pig(goal=10), ["person", "person"], seed=1, names=["Host", "Guest"])
-    after = table._afterword
+    after = table._game_over
     while not table.game.over:
         assert after.layout.display == "none"
         table.play("roll")

@@ -14,7 +14,7 @@ import gamelab
 from gamelab.core import read_numbers
 from gamelab.ui import controls, theme
 from gamelab.ui.widgets.explorer import explore
-from gamelab.ui.widgets.inputs import described
+from gamelab.ui.widgets.standalone import described
 from tests.support.explorers import drive
 
 

@@ -187,39 +187,16 @@ def test_a_game_that_is_assigned_is_played_on_by_the_same_players():
         table.game = pickomino.Game(players=3)
 
 
-def test_pressed_plays_its_key_and_raises_its_error():
+def test_keys_enter_real_dice_and_play_moves():
     table = pickomino.Table(seats=TWO, dice="manual")
-    for key in "wwww1234w":
-        table.pressed(key)
+    for key in "wwww1234ws":
+        table.press(key)
     assert str(table.game.history[1].move) == "keep worm"
-    with pytest.raises(ValueError, match="enter the dice first"):
-        table.pressed("s")
+    assert "enter the dice first" in str(table.error)
 
 
-def test_reset_forgets_what_was_pencilled_in():
-    table = crisscross.Table(seats=TWO, seed=1)
-    table.click("c3")
-    table.reset()
-    table.click("c4")
-    assert (table.error, table.sitting.pencilled) == (None, ["c4"])
-
-
-def test_a_subclass_may_name_the_seats_and_reset_its_own_controls():
-    class Own(mensch.Table):
-        def seat_name(self, seat):
-            return f"Team {super().seat_name(seat)}"
-
-        def extras(self):
-            self.note = gamelab.ui.controls.text("note")
-            return [self.note]
-
-        def reset(self):
-            self.note.placeholder = "for this position"
-
-    table = Own(seats=TWO, seed=1)
-    table.new_game()
-    assert (table.error, table.game.names) == (None, ("Team Blue", "Team Yellow"))
-    assert mensch.Table(seats=TWO, seed=1).seat_name(3) == "Green"
+def test_a_table_seats_a_person_against_the_best_agent():
+    assert [seat.label for seat in pickomino.Table(seed=1).sitting.seats] == ["person", "best"]
 
 
 def test_a_rulebook_of_a_game_with_hidden_dice_speaks_of_dice():

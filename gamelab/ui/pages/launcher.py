@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import ipywidgets as widgets
@@ -16,7 +17,7 @@ import ipywidgets as widgets
 from gamelab.core import Rulebook, bundled_games, checks, existing_file
 
 from ..widgets.any_table import Table
-from ..widgets.message import Message
+from ..widgets.controls import StatusLine
 
 GAME = "GAMELAB_PLAY"
 FOLDER = "GAMELAB_PLAY_FOLDER"
@@ -31,11 +32,13 @@ SERVER_OPTIONS = [
     f"--ServerApp.tornado_settings={ {'headers': {'Content-Security-Policy': OFFLINE}} }",
     "--MappingKernelManager.cull_idle_timeout=600",  # only those whose page has been closed
 ]
-Rooms = dict[str, Callable[[], Any]]
+Tabs = dict[str, Callable[[], widgets.Widget]]
+TITLES = {"crisscross": "Criss Cross", "mensch": "Mensch ärgere Dich nicht"}
+"""Where a game is not just called by its package's name. Its engine is slow to load."""
 WAIT = "Setting up. The first time, a game takes up to a minute to compile."
 
 
-def _module_in(path: Path) -> Any:
+def _module_in(path: Path) -> ModuleType:
     sys.path.insert(0, str(path.resolve().parent))  # it may import the files beside it
     spec: Any = importlib.util.spec_from_file_location(f"played_{path.stem}", path)
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
@@ -46,7 +49,7 @@ def _module_in(path: Path) -> Any:
     return module
 
 
-def _own_rulebook(given: str) -> Any:
+def _own_rulebook(given: str) -> Rulebook:
     """The rulebook that "file.py" or "file.py:Name" stands for."""
     file, _, name = given.rpartition(".py")
     module = _module_in(existing_file(f"{file}.py"))
@@ -64,63 +67,59 @@ def _own_rulebook(given: str) -> Any:
     return defined[checks.choice("the rulebook", name[1:] or min(defined), defined)]()
 
 
-def _title(game: str) -> str:
-    """How a game's package begins its docstring. Its engine knows too, but is slow to load."""
-    return (importlib.import_module(f"gamelab.{game}").__doc__ or game).partition(":")[0]
-
-
-def _rooms_of(game: str) -> Rooms:
+def _tabs_of(game: str) -> Tabs:
     package = importlib.import_module(f"gamelab.{game}")
     return {"Play": lambda: package.Table(), "Ask for advice": lambda: package.explore_advice()}
 
 
-def offered(given: str | None) -> tuple[dict[str, Rooms], str | None]:
+def offered(given: str | None) -> tuple[dict[str, Tabs], str | None]:
     """What can be opened for each game, and the game that was asked for, if any."""
     if given and (given.endswith(".py") or ".py:" in given):
         rules = _own_rulebook(given)
         name = type(rules).__name__
         return {name: {"Play": lambda: Table(rules)}}, name
-    games = {_title(game): _rooms_of(game) for game in bundled_games()}
+    titles = {game: TITLES.get(game, game.capitalize()) for game in bundled_games()}
+    games = {title: _tabs_of(game) for game, title in titles.items()}
     if given is None:
         return games, None
     typed = "".join(filter(str.isalnum, given.lower()))
-    named = [game for game in bundled_games() if typed == game or given == _title(game)]
-    return games, _title(named[0] if named else checks.choice("GAME", typed, bundled_games()))
+    named = [game for game, title in titles.items() if given == title]
+    return games, titles[named[0] if named else checks.choice("GAME", typed, titles)]
 
 
-class Playroom(widgets.VBox):
+class Launcher(widgets.VBox):
     """A choice of games. Each table is made when first opened, and keeps its game meanwhile."""
 
     def __init__(self, given: str | None = None) -> None:
         self._games, first = offered(given)
-        self._opened: dict[tuple[str, str], Any] = {}
+        self._opened: dict[tuple[str, str], widgets.Widget] = {}
         narrow = {"button_width": "auto"}
-        rooms = list(next(iter(self._games.values())))
+        tabs = list(next(iter(self._games.values())))
         self._game = widgets.ToggleButtons(options=list(self._games), value=first, style=narrow)
-        self._room = widgets.ToggleButtons(options=rooms, style=narrow)
-        self._message = Message()
-        self._stage = widgets.VBox()
-        choices = [choice for choice in (self._game, self._room) if len(choice.options) > 1]
+        self._tab = widgets.ToggleButtons(options=tabs, style=narrow)
+        self._message = StatusLine()
+        self._content = widgets.VBox()
+        choices = [choice for choice in (self._game, self._tab) if len(choice.options) > 1]
         layout = widgets.Layout(flex_flow="row wrap", grid_gap="0 30px")
-        super().__init__([widgets.Box(choices, layout=layout), self._message, self._stage])
+        super().__init__([widgets.Box(choices, layout=layout), self._message, self._content])
         for choice in choices:
             choice.observe(self._open, "value")
         self._open()
 
     def _open(self, _: object = None) -> None:
-        key = game, room = self._game.value, self._room.value
+        key = game, tab = self._game.value, self._tab.value
         if game is None:
-            self._message.tell("Choose a game.")
+            self._message.show("Choose a game.")
             return
-        self._stage.children = []
+        self._content.children = []
         with self._message.reporting():
             if key not in self._opened:
-                self._message.tell(WAIT)
-                self._opened[key] = self._games[game][room]()
-            self._stage.children = [self._opened[key]]
+                self._message.show(WAIT)
+                self._opened[key] = self._games[game][tab]()
+            self._content.children = [self._opened[key]]
 
 
-def as_commanded() -> Playroom:
-    """The playroom that `gamelab play` asked for. Saved games go to the folder it was run in."""
+def from_environment() -> Launcher:
+    """The launcher that `gamelab play` asked for. Saved games go to the folder it was run in."""
     os.chdir(os.environ.get(FOLDER) or Path.home())
-    return Playroom(os.environ.get(GAME) or None)
+    return Launcher(os.environ.get(GAME) or None)

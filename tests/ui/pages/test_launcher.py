@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import gamelab
-from gamelab.ui.pages.playroom import Playroom, offered
+from gamelab.ui.pages.launcher import Launcher, offered
 from tests.support import rulebooks
 from tests.support.browser import PATIENCE_MS, Lab
 from tests.support.games import every_bundled_game, package
@@ -15,18 +15,19 @@ from tests.support.games import every_bundled_game, package
 
 @every_bundled_game
 def test_every_game_has_its_table_and_its_adviser_and_keeps_its_game(name):
-    room = Playroom(name.upper())
-    [table] = room._stage.children
+    launcher = Launcher(name.upper())
+    [table] = launcher._content.children
     assert isinstance(table, package(name).Table)
-    room._room.value = "Ask for advice"
-    assert room._message.error is None
-    assert room._stage.children[0].figure.axes
-    room._room.value = "Play"
-    assert room._stage.children == (table,)
+    assert launcher._game.value == table.game.engine.title
+    launcher._tab.value = "Ask for advice"
+    assert launcher._message.error is None
+    assert launcher._content.children[0].figure.axes
+    launcher._tab.value = "Play"
+    assert launcher._content.children == (table,)
 
 
 def test_a_users_rulebook_is_found_in_its_file():
-    [table] = Playroom(f"{rulebooks.__file__}:Kuhn")._stage.children
+    [table] = Launcher(f"{rulebooks.__file__}:Kuhn")._content.children
     assert isinstance(table, gamelab.Table)
     assert type(table.game.rules).__name__ == "Kuhn"
     with pytest.raises(ValueError, match="name one"):

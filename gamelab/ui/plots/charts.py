@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.collections import EllipseCollection
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis, XAxis, YAxis
+from matplotlib.collections import EllipseCollection, QuadMesh
 from matplotlib.colors import ListedColormap, to_rgb
+from matplotlib.container import BarContainer
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
@@ -22,12 +25,12 @@ MOST_FIGURES = 20
 """Any more bars than this are too narrow to bear their figures."""
 
 
-def shares(axis: Any) -> None:
+def shares(axis: Axis) -> None:
     """Label an axis, such as `ax.yaxis`, in percent, with no more decimals than each tick needs."""
     axis.set_major_formatter(lambda share, _: formatted(round(100 * share, 6), "g") + "%")
 
 
-def counts(axis: Any, most: int = 10) -> None:
+def counts(axis: Axis, most: int = 10) -> None:
     """Label an axis, linear or logarithmic, with at most `most` whole numbers such as 10,000."""
     if axis.get_scale() == "linear":
         axis.set_major_locator(MaxNLocator(most, integer=True, steps=[1, 2, 5], min_n_ticks=1))
@@ -35,55 +38,64 @@ def counts(axis: Any, most: int = 10) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def legend_beside(ax: Any, **options: Any) -> None:
+def legend_beside(ax: Axes, **options: Any) -> None:
     """A legend to the right of the axes, where it covers nothing."""
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), **options)
 
 
-def legend_across(ax: Any) -> None:
+def legend_across(ax: Axes) -> None:
     """A legend in one row at the top of the axes, set closely enough for a paper's column."""
     ax.margins(x=0.01, y=0.25)
     ax.legend(loc="upper center", ncols=4, handlelength=1, handletextpad=0.4, columnspacing=1)
 
 
-def unframe(ax: Any) -> None:
+def unframe(ax: Axes) -> None:
     """Take away the lines of the axes and of their ticks, and leave the labels."""
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 
 
-def as_board(ax: Any, xlim: tuple[float, float], ylim: tuple[float, float]) -> None:
+def as_board(ax: Axes, xlim: tuple[float, float], ylim: tuple[float, float]) -> None:
     """Make axes a bare surface on which squares are square."""
     ax.set(xlim=xlim, ylim=ylim, aspect="equal", xticks=[], yticks=[])
     unframe(ax)
 
 
-def write(ax: Any, x: float, y: float, words: object, on: Any = "white", **style: Any) -> None:
+def write(ax: Axes, x: float, y: float, words: object, on: Any = "white", **style: Any) -> None:
     """Words centred on a point, in ink or white, whichever reads better `on` a colour.
 
     They must lie inside the axes: the layout saves the time of measuring them.
     """
     red, green, blue = to_rgb(on)
     colour = INK if 0.299 * red + 0.587 * green + 0.114 * blue > 0.55 else "white"
-    usual = {"ha": "center", "va": "center", "size": 9, "color": colour, "in_layout": False}
-    ax.text(x, y, words, **usual | style)
+    usual: dict[str, Any] = {
+        "ha": "center",
+        "va": "center",
+        "size": 9,
+        "color": colour,
+        "in_layout": False,
+    }
+    ax.text(x, y, str(words), **usual | style)
 
 
-def discs(ax: Any, centres: Any, width: float, **style: Any) -> Any:
+def discs(ax: Axes, centres: Any, width: float, **style: Any) -> Any:
     """Circles of one width, in the units of the data, as a collection."""
-    places = {"offsets": np.reshape(centres, (-1, 2)), "offset_transform": ax.transData}
+    places: dict[str, Any] = {
+        "offsets": np.reshape(centres, (-1, 2)),
+        "offset_transform": ax.transData,
+    }
     circles = EllipseCollection(width, width, 0, units="xy", **places, **style)
     return ax.add_collection(circles, autolim=False)
 
 
-def pens() -> Iterator[dict[str, str]]:
+def pens() -> Iterator[dict[str, Any]]:
     """A colour and a marker for each series, so that they differ in greyscale too."""
     for colour, marker in itertools.cycle(zip(palette(len(MARKERS)), MARKERS, strict=True)):
         yield {"color": colour, "marker": marker}
 
 
 def lines(
-    ax: Any,
+    ax: Axes,
     table: pd.DataFrame,
     x: str,
     y: str,
@@ -111,14 +123,14 @@ def lines(
 
 
 def estimates(
-    ax: Any, labels: Iterable[object], table: pd.DataFrame, measure: str, **options: Any
+    ax: Axes, labels: Iterable[object], table: pd.DataFrame, measure: str, **options: Any
 ) -> None:
     """`intervals` of a table's `<measure>`, `<measure>_low` and `<measure>_high`."""
     intervals(ax, labels, table[[measure, f"{measure}_low", f"{measure}_high"]], **options)
 
 
 def intervals(
-    ax: Any,
+    ax: Axes,
     labels: Iterable[object],
     figures: Any,
     *,
@@ -157,8 +169,8 @@ def intervals(
 
 
 def bars(
-    ax: Any, labels: Iterable[object], values: Any, style: str, colours: Any, start: float = 0
-) -> Any:
+    ax: Axes, labels: Iterable[object], values: Any, style: str, colours: Any, start: float = 0
+) -> BarContainer:
     """A row per label, from the top: a bar from `start` to its value, and its figure."""
     rows = np.arange(len(values))
     drawn = ax.barh(rows, np.subtract(values, start), 0.65, start, color=colours)
@@ -171,7 +183,7 @@ def bars(
     return drawn
 
 
-def grouped_bars(ax: Any, table: pd.DataFrame, style: str, **legend: Any) -> None:
+def grouped_bars(ax: Axes, table: pd.DataFrame, style: str, **legend: Any) -> None:
     """A group of upright bars for each row, with a colour for each column."""
     pitch = 0.8 / table.shape[1]
     for number, (name, colour) in enumerate(zip(table, palette(table.shape[1]), strict=True)):
@@ -188,18 +200,18 @@ def grouped_bars(ax: Any, table: pd.DataFrame, style: str, **legend: Any) -> Non
         shares(ax.yaxis)
 
 
-def _places(axis: Any, labels: pd.Index) -> Any:
+def _places(axis: Axis, labels: pd.Index) -> np.ndarray:
     """Where each label lies along an axis: a number at its place, and names in reading order."""
     if labels.dtype.kind in "iu":
-        counts(axis, 20 if axis.axis_name == "x" else 10)
+        counts(axis, 20 if isinstance(axis, XAxis) else 10)
     if labels.dtype.kind in "iuf":
         return labels.to_numpy()
     axis.set_ticks(range(len(labels)), [literal(label) for label in labels])
-    axis.set_inverted(axis.axis_name == "y")
+    axis.set_inverted(isinstance(axis, YAxis))
     return np.arange(len(labels))
 
 
-def _edges(places: Any) -> Any:
+def _edges(places: np.ndarray) -> np.ndarray:
     """The edges of cells round some places."""
     if len(places) == 1:
         return places + np.array([-0.5, 0.5])
@@ -208,16 +220,16 @@ def _edges(places: Any) -> Any:
 
 
 def cells(
-    ax: Any,
+    ax: Axes,
     grid: pd.DataFrame,
     words: Callable[[float], str] | None = None,
     size: float = 9,
     **shading: Any,
-) -> Any:
+) -> QuadMesh:
     """A table in colour, with the `words` for each value in its cell. Returns the `pcolormesh`."""
     xs, ys = _places(ax.xaxis, grid.columns), _places(ax.yaxis, grid.index)
     values = grid.to_numpy(float)
-    usual = {"edgecolors": "white", "linewidth": 1, "cmap": shades()}
+    usual: dict[str, Any] = {"edgecolors": "white", "linewidth": 1, "cmap": shades()}
     mesh = ax.pcolormesh(_edges(xs), _edges(ys), values, **usual | shading)
     if words:
         colours = mesh.to_rgba(values)
@@ -237,14 +249,14 @@ def colour_bar(shaded: Any, legend: str, style: str, **options: Any) -> None:
 
 
 def heatmap(
-    ax: Any, grid: pd.DataFrame, legend: str, style: str, extend: str = "neither", **options: Any
+    ax: Axes, grid: pd.DataFrame, legend: str, style: str, extend: str = "neither", **options: Any
 ) -> None:
     """`cells` with their figures in the format `style`, and a colour bar named `legend`."""
     mesh = cells(ax, grid, lambda value: formatted(value, style), **options)
     colour_bar(mesh, legend, style, extend=extend, aspect=30)
 
 
-def move_map(ax: Any, grid: pd.DataFrame, colours: Mapping[str, str], **style: Any) -> list[Patch]:
+def move_map(ax: Axes, grid: pd.DataFrame, colours: Mapping[str, str], **style: Any) -> list[Patch]:
     """`cells` of moves, each in its colour. Returns the handles for a legend."""
     numbers = grid.map(list(colours).index, na_action="ignore")
     palette = ListedColormap(list(colours.values()))
@@ -252,7 +264,7 @@ def move_map(ax: Any, grid: pd.DataFrame, colours: Mapping[str, str], **style: A
     return [Patch(color=colour, label=literal(move)) for move, colour in colours.items()]
 
 
-def slant_labels(ax: Any) -> None:
+def slant_labels(ax: Axes) -> None:
     """Slant the labels of the x axis if, side by side, they would run into each other."""
     labels = ax.get_xticklabels()
     crowded = max(len(label.get_text()) for label in labels) * len(labels) > 60

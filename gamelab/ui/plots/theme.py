@@ -7,6 +7,7 @@ import contextvars
 import dataclasses
 import functools
 import inspect
+import io
 import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -15,24 +16,34 @@ from typing import Any, TypeVar, cast
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import Colormap, LinearSegmentedColormap, is_color_like, to_hex
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.legend import Legend
+from matplotlib.text import Text
 
 from gamelab.core import checks
 
-from . import fonts
 from .colours import FAINT, GREY, INK, SERIES
-from .fitting import FittedLayout, evenly, share_of_width
 from .labels import spelled_out
+from .layout import WrappingLayout, share_of_width, wrap_text
 
 F = TypeVar("F", bound=Callable[..., Axes])
 
 SIZE = (7.5, 4.2)
 DPI = 96
 MOST_COLOURS = 256
-LETTER_WIDTH = 0.68
-"""Of a bold title, as a share of its size."""
+FONT_SIZE = 10
+"""Plots state their sizes for text of this many points."""
+FALLBACK_FONT = "DejaVu Sans"
+"""It comes with matplotlib, and has the signs that the figures use, such as − and ×."""
+SIZE_SETTINGS: list[Any] = ["font.size", "axes.titlesize", "axes.labelsize", "legend.fontsize"]
+SIZE_SETTINGS += ["xtick.labelsize", "ytick.labelsize"]
+TITLE_SHARE = 0.88
+"""How much of its plot's width a title takes, unless the layout knows better."""
 LONG_WORD = re.compile(r"(\S{18})\S{12,}(\S{12})")
 
 THEME: dict[Any, Any] = {
@@ -70,14 +81,71 @@ class Source:
     parameters: dict[Any, Any]
 
 
-def sources(figure: Any) -> list[Source]:
+def sources(figure: Figure) -> list[Source]:
     """One entry for each plot that was drawn on a figure."""
     return vars(figure).setdefault("_gamelab_sources", [])
 
 
+def _font_settings() -> dict[Any, Any]:
+    """The theme's fonts. Whatever the user has set in `rcParams` stays as it is."""
+    scale = mpl.rcParams["font.size"] / FONT_SIZE
+    ours: dict[Any, Any] = {
+        "axes.titlesize": 11.5 * scale,
+        "axes.titleweight": "bold",
+        "legend.fontsize": 9 * scale,
+    }
+    unset = {name: ours[name] for name in ours if mpl.rcParams[name] == mpl.rcParamsDefault[name]}
+    usual = font_manager.get_font(font_manager.findfont(FontProperties()))
+    if usual.family_name == FALLBACK_FONT:  # naming it twice would slow every text down
+        return unset
+    return unset | {
+        "font.family": list(dict.fromkeys([*mpl.rcParams["font.family"], FALLBACK_FONT]))
+    }
+
+
+@contextlib.contextmanager
+def _scaled_text(figure: Figure) -> Iterator[None]:
+    """Text that is written inside, at a size of its own, is scaled to the user's `font.size`."""
+    scale = mpl.rcParams["font.size"] / FONT_SIZE
+    earlier = set(figure.findobj(Text) if scale != 1 else ())
+    yield
+    followed = {FontProperties(size=mpl.rcParams[name]).get_size() for name in SIZE_SETTINGS}
+    for text in set(figure.findobj(Text) if scale != 1 else ()) - earlier:
+        size = text.get_fontproperties().get_size()
+        if size not in followed and not hasattr(text, "_gamelab_scaled"):  # plots may be nested
+            text.set_fontsize(size * scale)
+            vars(text)["_gamelab_scaled"] = True
+
+
+@functools.cache
+def _family_with(letter: str) -> str:
+    """An installed font that has a letter. If none has, matplotlib warns when it draws it."""
+    fonts = sorted(
+        font_manager.fontManager.ttflist, key=lambda f: (f.name != FALLBACK_FONT, f.name)
+    )
+    for font in (f for f in fonts if f.style == "normal" and "Last Resort" not in f.name):
+        with contextlib.suppress(OSError, RuntimeError):  # removed, or one that cannot be scaled
+            if font_manager.get_font(font.fname).get_char_index(ord(letter)):
+                return font.name
+    return FALLBACK_FONT
+
+
+def add_fallback_fonts(figure: Figure) -> None:
+    """Give matplotlib a font to fall back on for each rare letter in a figure."""
+    for text in figure.findobj(Text):
+        needed = {_family_with(letter) for letter in text.get_text() if not letter.isascii()}
+        if more := needed - {FALLBACK_FONT, *text.get_fontfamily()}:
+            text.set_fontfamily([*text.get_fontfamily(), *sorted(more)])
+
+
+def figure_of(ax: Axes) -> Figure:
+    """The whole figure that axes are on, even if they are in a subfigure."""
+    return cast(Figure, ax.get_figure(root=True))
+
+
 def _settings() -> dict[Any, Any]:
     unchosen = mpl.rcParams["axes.prop_cycle"] == mpl.rcParamsDefault["axes.prop_cycle"]
-    return THEME | fonts.settings() | (PALETTE if unchosen else {})
+    return THEME | _font_settings() | (PALETTE if unchosen else {})
 
 
 def set_theme() -> None:
@@ -132,7 +200,15 @@ def themed() -> Iterator[None]:
 def detached_axes(size: tuple[float, float]) -> Axes:
     """Axes on a figure that pyplot does not know, so that it is neither shown nor kept alive."""
     with themed():
-        return Figure(size, DPI, layout=FittedLayout()).add_subplot()
+        return Figure(size, DPI, layout=WrappingLayout()).add_subplot()
+
+
+def png(figure: Figure) -> bytes:
+    """A figure as it shows on screen."""
+    picture = io.BytesIO()
+    with themed():  # savefig would lay the figure out and draw it twice
+        FigureCanvasAgg(figure).print_png(picture, pil_kwargs={"compress_level": 2})
+    return picture.getvalue()
 
 
 def plot(width: float = SIZE[0], height: float = SIZE[1]) -> Callable[[F], F]:
@@ -152,7 +228,7 @@ def plot(width: float = SIZE[0], height: float = SIZE[1]) -> Callable[[F], F]:
                 themed(),
                 _coloured(color),
                 _axes(ax, (width, height)) as ax,
-                fonts.in_users_size(ax.figure),
+                _scaled_text(figure_of(ax)),
             ):
                 ax.set_prop_cycle(color=palette())
                 if positional:
@@ -169,13 +245,13 @@ def plot(width: float = SIZE[0], height: float = SIZE[1]) -> Callable[[F], F]:
 
 
 @contextlib.contextmanager
-def _axes(given: Any, size: tuple[float, float]) -> Iterator[Axes]:
+def _axes(given: object, size: tuple[float, float]) -> Iterator[Axes]:
     if given is not None:
         yield checks.instance("ax", given, Axes, "matplotlib axes")
         return
     from matplotlib import pyplot
 
-    figure, ax = pyplot.subplots(figsize=size, dpi=DPI, layout=FittedLayout())
+    figure, ax = pyplot.subplots(figsize=size, dpi=DPI, layout=WrappingLayout())
     try:
         yield ax
     except BaseException:
@@ -192,17 +268,14 @@ def literal(text: object) -> str:
     return f" {shown}" if shown.startswith("_") else shown
 
 
-def retitle(ax: Axes, title: str, wrapped: bool = True) -> None:
+def retitle(ax: Axes, title: str) -> None:
     """Word the title of axes anew, wrapped to the share of the figure that they have."""
-    inches = ax.get_figure(root=True).get_figwidth() * share_of_width(ax)  # type: ignore[union-attr]
-    points = ax.title.get_fontproperties().get_size()
-    most = max(20, int(inches * 72 / (points * LETTER_WIDTH)) if wrapped else len(title))
-    lines = evenly(LONG_WORD.sub(r"\1…\2", title), most, break_long_words=False)
-    ax.title.set_text(literal("\n".join(lines)))
+    ax.title.set_text(literal(" ".join(LONG_WORD.sub(r"\1…\2", title).split())))
+    wrap_text(ax.title, TITLE_SHARE * 72 * figure_of(ax).get_figwidth() * share_of_width(ax))
 
 
 def finish(
-    ax: Any,
+    ax: Axes,
     title: str,
     data: pd.DataFrame,
     xlabel: str | None = None,
@@ -219,8 +292,8 @@ def finish(
         ax.set_xlabel(xlabel)
     if ylabel is not None:
         ax.set_ylabel(ylabel)
-    fonts.supply_letters(ax.get_figure(root=True))
-    kept = sources(ax.get_figure(root=True))
+    add_fallback_fonts(figure_of(ax))
+    kept = sources(figure_of(ax))
     kept[:] = [source for source in kept if source.ax is not ax]
     recorded = {str(name): value for name, value in data.attrs.items()} | dict(parameters or {})
     kept.append(Source(ax, title, data.copy(), recorded))
@@ -228,7 +301,11 @@ def finish(
 
 
 def caption(
-    plot: Any, title: str, data: pd.DataFrame | pd.Series, xlabel: Any = None, ylabel: Any = None
+    plot: Any,
+    title: str,
+    data: pd.DataFrame | pd.Series,
+    xlabel: str | None = None,
+    ylabel: str | None = None,
 ) -> Any:
     """Give a figure of your own its title, and the data that an export writes beside it.
 
@@ -250,7 +327,9 @@ def caption(
             return finish(plot, title, table, xlabel, ylabel)
         described = "axes, a figure or a seaborn grid"
         figure = checks.instance("plot", getattr(plot, "figure", plot), Figure, described)
-        figure.set_layout_engine(FittedLayout())
+        figure.set_layout_engine(WrappingLayout())
+        if isinstance(legend := getattr(plot, "legend", None), Legend) and legend.axes is None:
+            legend.set_loc("outside right center")  # a grid's, for which the layout must make room
         font = {key: mpl.rcParams[f"axes.title{key}"] for key in ("size", "weight")}
         figure.suptitle(literal(title), **font)
         for write, label in ((figure.supxlabel, xlabel), (figure.supylabel, ylabel)):
@@ -260,7 +339,7 @@ def caption(
     return plot
 
 
-def panels(ax: Any, rows: int, columns: int, **grid: Any) -> Any:
+def panels(ax: Axes, rows: int, columns: int, **grid: Any) -> Any:
     """Small multiples in the place of `ax`, as a flat array; `grid` goes to `subgridspec`.
 
     `ax` shrinks to a strip above them, which bears the title: still end with `finish(ax, ...)`.

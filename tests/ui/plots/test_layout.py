@@ -1,5 +1,6 @@
 """Every word of a figure is on it, in the user's font, whatever its size and its names."""
 
+import threading
 import warnings
 from xml.etree import ElementTree
 
@@ -8,12 +9,13 @@ import numpy as np
 import pig
 import pytest
 from matplotlib import pyplot
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
 
 import gamelab
 from gamelab import mensch
-from gamelab.ui.figures import fonts
+from gamelab.ui.plots.theme import sources
 
 COLUMN = (3.3, 2.2)
 LONG = "my_agent_that_holds_at_twenty_unless_the_opponent_is_about_to_win_version_2"
@@ -56,18 +58,17 @@ def test_a_small_figure_keeps_its_names_whole_while_smaller_type_will_do():
 
 
 @pytest.mark.parametrize("draw", [mensch.plot_board, mensch.plot_ring])
-def test_a_small_figure_has_room_for_the_words_and_the_legend_on_its_axes(draw):
+def test_a_small_figure_has_room_for_the_words_and_the_legend_on_its_axes(draw, monkeypatch):
     ax = draw(mensch.occupancy(games=50, seed=1))
     ax.figure.canvas.draw()  # as a notebook has done by then
-    drawn = []
-
-    def measure(_):
-        parts = [*(text for text in ax.texts if text.get_text()), ax.get_legend()]
-        drawn[:] = [part.get_window_extent().padded(-1) for part in parts if part]
-        assert max(box.width for box in drawn) < ax.bbox.width
-
-    ax.figure.canvas.mpl_connect("draw_event", measure)
+    saved = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: saved.append(figure))
     gamelab.export(ax, "a.png", size=COLUMN)
+    saved[0].canvas.draw()
+    ax = saved[0].axes[0]
+    parts = [*(text for text in ax.texts if text.get_text()), ax.get_legend()]
+    drawn = [part.get_window_extent().padded(-1) for part in parts if part]
+    assert max(box.width for box in drawn) < ax.bbox.width
     assert {box.count_overlaps(drawn) for box in drawn} == {1}
 
 
@@ -116,10 +117,17 @@ def test_a_letter_that_the_font_lacks_comes_from_another():
     assert any(len(text.get_fontfamily()) > 1 for text in ax.figure.findobj(Text))
 
 
-def test_a_letter_that_no_font_has_is_explained(monkeypatch):
-    monkeypatch.setattr(fonts, "_family_with", lambda letter: None)
-    with pytest.warns(UserWarning, match="No font .* has U\\+732B.*Install"):
-        gamelab.plot_summary(run_of("猫"))
+def test_a_letter_that_no_font_has_gets_a_warning():
+    with pytest.warns(UserWarning, match="missing from font"):
+        gamelab.export(gamelab.plot_summary(run_of("\U0010fff0")), "a.png")
+
+
+def test_an_export_leaves_pyplot_its_figures_and_takes_any_parameter():
+    ax = gamelab.plot_summary(run_of("plain"))
+    sources(ax.figure)[0].parameters["cannot be copied"] = threading.Lock()
+    other = pyplot.figure()
+    gamelab.export(ax, "a.png", size=COLUMN)
+    assert (pyplot.get_fignums(), pyplot.gcf()) == ([ax.figure.number, other.number], other)
 
 
 def test_a_sweep_lists_its_list_settings_downwards_and_shows_their_names():

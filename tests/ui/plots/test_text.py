@@ -3,7 +3,7 @@ import math
 import pandas as pd
 
 from gamelab.core import ChanceUnit
-from gamelab.ui.figures.text import hint_html, table_html
+from gamelab.ui.plots.text import hint_html, table_html
 
 
 def hint(values, unit="points"):

@@ -79,7 +79,7 @@ def test_a_share_adjusted_for_luck_is_in_percent_like_the_share():
 
 def test_formats_are_the_users_to_choose():
     table = pd.DataFrame(
-        {"p": [0.25, None], "low": [0.2, None], "high": [0.3, None], "n": [-1, 2000]}
+        {"p": [0.25, None], "p_low": [0.2, None], "p_high": [0.3, None], "n": [-1, 2000]}
     )
     rows = rows_of(gamelab.export(table, "a.md", formats={"p": ".0%"}))
     assert rows == [["p", "n"], ["25% [20%, 30%]", "−1"], ["", "2,000"]]

@@ -11,7 +11,7 @@ from matplotlib import pyplot
 from PIL import Image
 
 import gamelab
-from gamelab.ui.figures.text import table_html
+from gamelab.ui.plots.text import table_html
 
 NAMES = {"=1+1": "expert", "<b>": "random", r"$\oops$": "random", "_x": "random"}
 
@@ -70,6 +70,26 @@ def test_greyscale_leaves_no_colour_in_any_format(run, draw):
     colours = re.findall(r"(?:fill|stroke): #(..)(..)(..)", markup)
     assert {len(set(channels)) for channels in colours} == {1}
     assert gamelab.export(ax, "figure.pdf", greyscale=True).read_bytes().startswith(b"%PDF")
+
+
+def test_greyscale_reaches_every_kind_of_artist_and_fills_nothing_that_was_hollow():
+    def exported(**options):
+        path = gamelab.export(figure, "a.png", dpi=60, overwrite=True, **options)
+        return np.asarray(Image.open(path).convert("RGB"))
+
+    values = np.random.default_rng(1).random((4, 4, 3))
+    figure, axes = pyplot.subplots(2, 3, layout="constrained")
+    image, contours, filled, dots, bars, words = axes.flat
+    image.imshow(values)
+    contours.contour(values[..., 0])
+    figure.colorbar(filled.contourf(values[..., 0], levels=[0.3, 0.5, 0.7], extend="both"))
+    dots.scatter([1, 2], [1, 2], s=900, facecolors="none", edgecolors="red", label="hollow")
+    dots.legend()
+    bars.bar([1, 2], [1, 2], yerr=0.2, fill=False, hatch="/", edgecolor="green", ecolor="red")
+    words.annotate("a", (0, 0), (0.5, 0.5), arrowprops={"color": "red"}, bbox={"fc": "blue"})
+    grey, coloured = exported(greyscale=True), exported()
+    assert np.ptp(grey, axis=2).max() <= 1
+    assert grey[coloured.min(axis=2) == 255].min() > 250
 
 
 def test_an_export_overwrites_nothing_unasked(ax):

@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-import base64
-import io
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gamelab.core import Analysis, checks, percent, position_before
+from gamelab.core import Analysis, BaseGame, checks, position_before
 
 from . import boards, charts
 from .colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 from .labels import formatted
-from .text import escaped, table_html, value_format
-from .theme import DPI, SIZE, detached_axes, finish, literal, palette, plot, themed
+from .text import escaped, image_html, table_html, value_format
+from .theme import SIZE, detached_axes, figure_of, finish, literal, palette, plot, png
 
 NAMED = {"blue": BLUE, "yellow": ORANGE, "red": RED, "green": GREEN, "purple": PURPLE, "black": INK}
 MARKS = {"mistake": "o", "blunder": "X"}
 DASHES = ("-", "--", "-.", ":")
+GRAPH_DESCRIPTION = "The chances through the game"
 PARTS = ["start", "luck", "own", "others", "result"]
 
 
@@ -41,7 +40,7 @@ def _headline(report: Analysis) -> str:
     return f"{best['name']} won, and {cause} did most of it"
 
 
-def _colours(game: Any) -> list[str]:
+def _colours(game: BaseGame) -> list[str]:
     """The players' colours, if they are called by colours or the board gives them some."""
     usual = map(game.engine.seat_name, game.seat_places)
     pairs = zip(game.names, usual, strict=True)
@@ -97,14 +96,10 @@ def _worst_move(report: Analysis, row: pd.Series) -> str:
     return f"<p><b>{escaped(heading)}</b></p>{pair}"
 
 
-def graph_html(report: Analysis) -> str:
+def _graph_html(report: Analysis) -> str:
     """The graph as a picture that needs no kernel."""
-    ax: Any = plot_analysis(report, ax=detached_axes((SIZE[0], 3.4)))
-    picture = io.BytesIO()
-    with themed():
-        ax.get_figure(root=True).savefig(picture, format="png", dpi=DPI)
-    source = f"data:image/png;base64,{base64.b64encode(picture.getvalue()).decode()}"
-    return f'<img alt="The chances through the game" style="max-width:100%" src="{source}">'
+    ax = plot_analysis(report, ax=detached_axes((SIZE[0], 3.4)))
+    return image_html(png(figure_of(ax)), GRAPH_DESCRIPTION)
 
 
 def analysis_html(report: Analysis, graph: bool = True) -> str:
@@ -113,23 +108,10 @@ def analysis_html(report: Analysis, graph: bool = True) -> str:
     formats = dict.fromkeys(PARTS, style) | dict.fromkeys(["start", "result"], style[1:])
     table = table_html(report.players[["name", *PARTS]], formats)
     parts = [
-        graph_html(report) if graph and len(report.steps) else "",
+        _graph_html(report) if graph and len(report.steps) else "",
         *(f"<p>{escaped(sentence)}</p>" for sentence in report.sentences),
         f'<div style="overflow-x:auto;margin-bottom:1em">{table}</div>',
         *(_worst_move(report, row) for _, row in report.worst().iterrows()),
         f'<p style="opacity:0.75"><small>{escaped(report.basis)}</small></p>',
     ]
     return f'<div style="max-width:780px;line-height:1.5">{"".join(parts)}</div>'
-
-
-@plot(height=3.2)
-def plot_luck_shares(table: pd.DataFrame, ax: Any = None) -> Axes:
-    """The table of `gamelab.luck_shares`."""
-    checks.table("table", table, ["share", "share_low", "share_high"], "gamelab.luck_shares")
-    charts.estimates(ax, table.index, table, "share", style=".0%")
-    ax.set_xlim(-0.02, 1.1)
-    shares = table["share"].sort_values(ascending=False)
-    title = f"The dice explain {percent(shares.iloc[0])} of the result in {shares.index[0]}"
-    if len(shares) > 1:
-        title += f", and {percent(shares.iloc[-1])} in {shares.index[-1]}"
-    return finish(ax, title, table, "share of the result's variance that is luck (95% interval)")

@@ -74,9 +74,19 @@ def _numbers(name: str, given: Any) -> pd.Series:
     return values.astype(float)
 
 
+def data_url(kind: str, content: bytes) -> str:
+    """An address that holds its content, of this media type."""
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def image_html(png: bytes, description: str) -> str:
+    """A PNG as HTML."""
+    return f'<img alt="{description}" style="max-width:100%" src="{data_url("image/png", png)}">'
+
+
 def download_link(name: str, kind: str, content: bytes) -> str:
     """HTML for a link that saves `content`, of this media type, under a name."""
-    address = f"data:{kind};base64,{base64.b64encode(content).decode()}"
+    address = data_url(kind, content)
     style = "color:var(--jp-content-link-color);text-decoration:underline"
     return f'<a download="{html.escape(name)}" href="{address}" style="{style}">Download</a>'
 
@@ -87,7 +97,7 @@ def escaped(text: object) -> str:
     return html.escape(str(text)).replace("$", "<span>$</span>")
 
 
-def cell_text(value: Any, style: str | None = None) -> str:
+def cell_text(value: object, style: str | None = None) -> str:
     """A table's entry in words. `style` is the format for a number."""
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""

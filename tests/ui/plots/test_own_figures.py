@@ -8,7 +8,7 @@ from matplotlib import pyplot
 from matplotlib.colors import to_hex
 
 import gamelab
-from gamelab.ui.figures import text
+from gamelab.ui.plots import text
 
 WINS = pd.DataFrame({"seat": [0, 1], "win": [0.6, 0.4], "win_low": 0.3, "win_high": 0.7})
 
@@ -45,6 +45,12 @@ def test_a_captioned_figure_exports_its_picture_and_its_data(draw):
         assert "Going first helps" in gamelab.export(plot, "a.svg").read_text(encoding="utf-8")
         assert "Going" not in gamelab.export(plot, "b.svg", title="").read_text(encoding="utf-8")
     assert pd.read_csv(gamelab.export(plot, "a.csv"))["win"].tolist() == [0.6, 0.4]
+
+
+def test_a_captioned_grid_keeps_its_legend_beside_its_panels():
+    grid = gamelab.caption(sns.relplot(WINS, x="win_low", y="win", hue="seat"), "Seats", WINS)
+    grid.figure.canvas.draw()
+    assert not grid.legend.get_window_extent().overlaps(grid.ax.bbox)
 
 
 @pytest.mark.parametrize(

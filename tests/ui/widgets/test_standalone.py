@@ -10,7 +10,6 @@ import pytest
 
 import gamelab
 from gamelab.ui import controls
-from gamelab.ui.widgets import coverage
 from tests.support.pages import NAMES, on_a_phone, pixels, players_in, tree_of
 
 
@@ -125,12 +124,13 @@ def test_a_page_keeps_to_its_bytes():
     assert "Only some values" in note
 
 
-def test_a_page_keeps_to_its_seconds(monkeypatch):
-    calls = []
-    monkeypatch.setattr(coverage.time, "monotonic", lambda: len(calls))
-    explorer = gamelab.explore(lambda a: calls.append(a) or "slow", a=(1, 50))
-    explorer.live_html({}, coverage.Budget(seconds=5))
-    assert 5 <= len(calls) <= 7
+def test_a_value_that_the_explorer_refuses_gives_its_place_to_another():
+    def odd(a):
+        if a % 2 == 0:
+            raise ValueError("a must be odd")
+        return a
+
+    assert written(gamelab.explore(odd, a=[1, 2, 3, 4, 5, 7]), frames=3)[0] == {"a": list("135")}
 
 
 def test_the_export_control_writes_the_page():

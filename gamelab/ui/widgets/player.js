@@ -1,4 +1,4 @@
-// Brings each player of player.py to life: its controls choose among frames made beforehand.
+// Runs each player of standalone.py: its controls choose among frames made beforehand.
 
 async function unpacked(letters) {
   const bytes = Uint8Array.from(atob(letters), (letter) => letter.charCodeAt(0));
