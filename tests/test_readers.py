@@ -1,13 +1,16 @@
 """Known data, laid out as spreadsheets, pandas and NumPy do: it reads back equal, or is refused."""
 
+import csv
 import io
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from gamelab import crisscross, patchwork, pickomino
+from gamelab.core import likely_delimiters
 
 CASES = 250
 TITLES = ["", "", "Sunday", "2024-03-01", "Game 2", "1 March 2024"]
@@ -114,3 +117,31 @@ def test_what_is_written_reads_back_equal_or_is_refused(make, read, at_least):
             refusals.append(str(error))
     assert [text for text in refusals if "file.csv" not in text or "line" not in text] == []
     assert len(refusals) <= (1 - at_least) * CASES
+
+
+def outcome(read, path):
+    try:
+        return read(path)
+    except ValueError as error:
+        return type(error)
+
+
+@pytest.mark.parametrize(
+    ("make", "read"),
+    [
+        (a_grid, lambda path: crisscross.read_grid(path).tolist()),
+        (some_rolls, pickomino.read_rolls),
+        (some_patches, patchwork.read_patches),
+    ],
+    ids=["grids", "rolls", "patches"],
+)
+def test_a_workbook_is_read_as_its_csv_is(make, read):
+    for seed in range(CASES // 5):
+        text = make(np.random.default_rng(seed))[1]
+        book = openpyxl.Workbook()
+        for row in csv.reader(io.StringIO(text), delimiter=likely_delimiters(text.split("\n"))[0]):
+            book.active.append([int(cell) if cell.isdigit() else cell for cell in row])
+        book.save("file.xlsx")
+        with open("file.csv", "w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(book.active.values)
+        assert outcome(read, "file.xlsx") == outcome(read, "file.csv"), f"seed {seed}:\n{text}"

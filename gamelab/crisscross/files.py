@@ -45,7 +45,7 @@ def read_grid(path: str | os.PathLike[str], rules: Rules | None = None) -> Array
     for 1, 2, 3…; other letters are numbered in order of appearance.
     """
     rules = checked_rules(rules, Rules)
-    with read_sheet(path, MAX_TEXT) as content:
+    with read_sheet(path, lambda sheet: len(sheet) >= rules.size, MAX_TEXT) as content:
         rows = _grid_rows(content, rules.size)
         grid = _symbols(rows, rules.faces)
     announce(f"a grid from lines {rows[0].line} to {rows[-1].line}", path)

@@ -58,7 +58,21 @@ def read_rolls(
     be them. A tally of faces gives a roll for each die. With `dice_only`, a first line or column
     that counts 1, 2, 3… is dice too.
     """
-    rolls, source = _read(path, player, column, checks.flag("dice_only", dice_only))
+    for argument, value in (("player", player), ("column", column)):
+        checks.instance(argument, value, str | None, "a name, as text")
+    dice_only = checks.flag("dice_only", dice_only)
+    with read_table(existing_file(path), functools.partial(_is_header, column)) as table:
+        no_remark = [not cell.startswith("# ") for cell in table.cells(0)]
+        table = table._replace(body=table.body.loc[no_remark])
+        if table.names:
+            rolls, source = _under_header(_of_player(table, player), column)
+        elif player is not None or column is not None:
+            lacking = "player" if column is None else checks.brief(column)
+            raise ValueError(f"there is no header with the dice and a column named {lacking}")
+        else:
+            rolls, source = _without_header(rows_of(table.body), dice_only)
+        if not rolls:
+            raise ValueError("there are no rolls; write one on each line, such as 1 2 2 4 w")
     announce(f"{counted(len(rolls), 'roll')} from {source}", path)
     return rolls
 
@@ -69,28 +83,10 @@ def sample_rolls(player: str | None = None) -> list[Roll]:
     >>> len(sample_rolls("expert")[0])
     8
     """
-    return _read(shipped("data", "pickomino", "sample_rolls.csv"), player, "dice", False)[0]
-
-
-def _read(
-    path: str | os.PathLike[str], player: str | None, column: str | None, dice_only: bool
-) -> tuple[list[Roll], str]:
-    """The rolls in a file, and where in it they were found."""
-    for argument, value in (("player", player), ("column", column)):
-        checks.instance(argument, value, str | None, "a name, as text")
-    with read_table(existing_file(path), functools.partial(_is_header, column)) as table:
-        remarks = [line for line, (first,) in table.cut([0]) if first.startswith("# ")]
-        table = table._replace(body=table.body.drop(index=remarks))
-        if table.names:
-            rolls, source = _under_header(_of_player(table, player), column)
-        elif player is not None or column is not None:
-            lacking = "player" if column is None else checks.brief(column)
-            raise ValueError(f"there is no header with the dice and a column named {lacking}")
-        else:
-            rolls, source = _without_header(rows_of(table.body), dice_only)
-        if not rolls:
-            raise ValueError("there are no rolls; write one on each line, such as 1 2 2 4 w")
-    return rolls, source
+    checks.instance("player", player, str | None, "a name, as text")
+    path = shipped("data", "pickomino", "sample_rolls.csv")
+    with read_table(path, {"dice"}.issubset) as table:
+        return _under_header(_of_player(table, player), "dice")[0]
 
 
 # Cells as dice

@@ -74,6 +74,14 @@ def test_a_half_filled_sheet_is_not_shifted(above, left):
     assert read_grid(saved(text)).tolist() == expected
 
 
+def test_a_workbooks_grid_keeps_its_empty_last_row_behind_a_cover_sheet():
+    with pd.ExcelWriter("grid.xlsx") as book:
+        for name, rows in (("Cover", [["Sunday"]]), ("Grid", GRID)):
+            cells = pd.DataFrame(rows).replace(0, np.nan)
+            cells.to_excel(book, sheet_name=name, header=False, index=False)
+    assert read_grid("grid.xlsx").tolist() == GRID
+
+
 def test_utf_16_and_the_sample_are_read():
     assert read_grid(saved(CSV, "utf-16")).tolist() == GRID
     assert score_grid(read_grid(shipped("data", "crisscross", "sheet.csv"))) == 20

@@ -23,7 +23,6 @@ SCORE = {"score", "points", "total"}
 ORDINAL = re.compile(r"[=t#]?([0-9]{1,4})(?:st|nd|rd|th|\.|[.,]0+)?=?", re.IGNORECASE)
 ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[ T0-9:.+]*")
 WHOLE = re.compile(r"^([0-9]+)[.,]00?$")
-MAX_PLACE = 9999
 NEEDED = "game, player, and place or score"
 
 
@@ -106,7 +105,7 @@ def _place(cell: Cell) -> int | None:
 
 def _rank_by_place(where: str, cell: Cell) -> float:
     place = _place(cell)
-    if place is None or not 1 <= place <= MAX_PLACE:
+    if place is None or place < 1:
         raise ValueError(f"{where} has the place {checks.brief(str(cell))}; places are 1, 2, 3…")
     return place
 
@@ -159,7 +158,7 @@ def _in_order(results: pd.DataFrame) -> pd.DataFrame:
     games = list(dict.fromkeys(results["game"]))
     parts = {part for game in games for part in game}
     if all(part.isdecimal() or ISO_DATE.fullmatch(part) for part in parts):
-        games.sort(key=lambda game: [part.zfill(30) for part in game])
+        games.sort(key=lambda game: [p.zfill(30) if p.isdecimal() else p for p in game])
     labels = [" / ".join(game) for game in games]
     numbered = all(re.fullmatch("0|[1-9][0-9]{0,17}", label) for label in labels)
     order = {game: place for place, game in enumerate(games)}

@@ -18,6 +18,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, NoReturn, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from .. import checks
@@ -35,6 +36,8 @@ THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 Cell: TypeAlias = str | float | datetime.date
 """Trimmed text, which is empty for a blank; or a number or date that was stored as one."""
+Sheet: TypeAlias = pd.DataFrame | list[str]
+"""The cells of a worksheet, or the lines of a text."""
 HeaderTest: TypeAlias = Callable[[list[str]], bool]
 """Whether the names in a row are those of the header."""
 
@@ -130,7 +133,7 @@ def read_table(
             raise ValueError(f"the table must have the columns {needed}, but has {found}")
         yield HeadedTable(0, names, _filled(_tidied(source)).rename_axis("row"), [])
         return
-    with read_sheet(source) as content:
+    with read_sheet(source, lambda sheet: bool(_find_table(sheet, is_header).names)) as content:
         table = _find_table(content, is_header)
         if needed and not table.names:
             raise ValueError(f"there is no header line with the columns {needed}")
@@ -141,23 +144,23 @@ def read_table(
 
 @contextlib.contextmanager
 def read_sheet(
-    path: str | os.PathLike[str], most_bytes: int = MAX_BYTES
-) -> Iterator[pd.DataFrame | list[str]]:
-    """The cells of an .xlsx, or the lines of a text. Whatever is refused gets the file's name."""
+    path: str | os.PathLike[str], fits: Callable[[Sheet], bool], most_bytes: int = MAX_BYTES
+) -> Iterator[Sheet]:
+    """A text, or the first sheet of an .xlsx that `fits`. What is refused gets the file's name."""
     path = existing_file(path, most_bytes)
     lines = None if zipfile.is_zipfile(path) else lines_of(read_text(path))
     with located(path.name):
-        yield _worksheet(path) if lines is None else lines
+        yield _worksheet(path, fits) if lines is None else lines
 
 
-def _find_table(content: pd.DataFrame | list[str], is_header: HeaderTest) -> HeadedTable:
+def _find_table(content: Sheet, is_header: HeaderTest) -> HeadedTable:
     """The table under the first header that shows, in a text with any of its delimiters.
 
     A title may look like a header, as "Rolls" does, so of two in a row the second counts.
     """
-    sheets = []
+    tried = []
     for sheet in [_filled(content)] if isinstance(content, pd.DataFrame) else _splits(content):
-        sheets.append(sheet)
+        tried.append(sheet)
         rows = rows_of(sheet.head(MAX_TITLES))
         headers = [is_header(list(map(column_name, row.cells))) for row in rows]
         if any(headers):
@@ -169,7 +172,7 @@ def _find_table(content: pd.DataFrame | list[str], is_header: HeaderTest) -> Hea
             repeats = [n for n, cells in rows_of(sheet) if "\0".join(cells).casefold() == spelled]
             body = sheet.iloc[top:].drop(index=repeats, errors="ignore")
             return HeadedTable(line, list(map(column_name, header)), body, rows[:top])
-    return HeadedTable(0, [], sheets[0], [])
+    return HeadedTable(0, [], tried[0], [])
 
 
 def rows_of(sheet: pd.DataFrame) -> list[Row]:
@@ -192,18 +195,27 @@ def _check_size(rows: int, columns: int = 0) -> None:
 # Workbooks and DataFrames
 
 
-def _worksheet(path: Path) -> pd.DataFrame | list[str]:
-    """The first sheet of a workbook. One with a single column holds lines of text."""
+def _worksheet(path: Path, fits: Callable[[Sheet], bool]) -> Sheet:
+    """The first visible sheet that fits, or else the first. A choice is announced."""
     try:
         with path.open("rb") as file, pd.ExcelFile(file, engine="openpyxl") as workbook:
-            first, *others = [s for s in workbook.book.worksheets if s.sheet_state == "visible"]
-            height, width = first.max_row or 0, first.max_column or 0  # with cells drawn but empty
-            _check_size(height, width)
-            sheet = workbook.parse(first.title, header=None, dtype=object, na_filter=False)
+            names = [s.title for s in workbook.book.worksheets if s.sheet_state == "visible"]
+            sheets = ((name, _sheet_named(workbook, name)) for name in names)
+            first = next(sheets)
+            tried = itertools.chain([first], sheets)
+            name, sheet = next((found for found in tried if fits(found[1])), first)
     except Exception as error:  # openpyxl lets through what zipfile and its XML parser raise
         raise ValueError(f"it cannot be read as an .xlsx workbook: {error}") from None
-    if others:
-        announce(f"only the first sheet, {checks.brief(first.title)},", path)
+    if len(names) > 1:
+        announce(f"only the sheet {checks.brief(name)}", path)
+    return sheet
+
+
+def _sheet_named(workbook: pd.ExcelFile, name: str) -> Sheet:
+    """A sheet, as far as cells were filled or drawn. A single column holds lines of text."""
+    height, width = workbook.book[name].max_row or 1, workbook.book[name].max_column or 1
+    _check_size(height, width)
+    sheet = pd.read_excel(workbook, name, header=None, dtype=object, na_filter=False)
     sheet = sheet.mask(sheet.isna(), "#ERROR")  # where a formula failed
     height, width = max(height, len(sheet)), max(width, sheet.shape[1])
     sheet = _tidied(sheet.reindex(index=range(height), columns=range(width)))
@@ -219,11 +231,13 @@ def _tidied(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _cell(value: object) -> Cell:
-    if isinstance(value, float | decimal.Decimal) and math.isfinite(value):
-        return int(value) if value == int(value) else float(value)
+    if isinstance(value, int | np.integer) and not isinstance(value, bool):
+        return int(value) if int(value).bit_length() < 64 else str(value)
+    if isinstance(value, float | np.floating | decimal.Decimal) and math.isfinite(value):
+        return int(value) if float(value).is_integer() else float(value)
     if isinstance(value, datetime.datetime):
         return value.date() if value.time() == datetime.time() else value
-    return value if type(value) is int else as_typed(str(value)).strip()
+    return as_typed(str(value)).strip()
 
 
 # Text

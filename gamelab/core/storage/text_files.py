@@ -36,7 +36,8 @@ DATE = re.compile(
 def read_text(path: str | os.PathLike[str], most_bytes: int = MAX_BYTES) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252."""
     path = existing_file(path, most_bytes)
-    text = UnicodeDammit(path.read_bytes(), user_encodings=ENCODINGS).unicode_markup or ""
+    raw = path.read_bytes() or b"\n"  # bs4 logs a warning about no bytes at all
+    text = UnicodeDammit(raw, user_encodings=ENCODINGS).unicode_markup or ""
     if "\0" in text:
         raise ValueError(f"{path.name} is not a text file; save it as CSV or plain text")
     return text.rstrip("\x1a")

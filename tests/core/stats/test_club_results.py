@@ -88,6 +88,20 @@ def test_a_dataframe_is_read_as_its_file_is_and_its_faults_have_rows():
         gamelab.ratings(frame.assign(place=[1, np.nan, 2, 2, 1]))
 
 
+def test_a_stored_number_is_not_doubted_as_a_typed_one_is():
+    frame = pd.read_csv(saved(CLUB))
+    scores = frame.assign(score=[1.234, 1.2, 1.125, 1.125, 2]).drop(columns="place")
+    scores.to_excel("club.xlsx", startrow=2, startcol=1)
+    for source in (scores, "club.xlsx"):
+        assert_frame_equal(gamelab.ratings(source), gamelab.ratings(frame))
+
+
+def test_a_game_at_midnight_keeps_its_place_in_time():
+    dates = pd.to_datetime(["2024-01-06 00:00"] * 2 + ["2024-01-05 19:30"] * 2)
+    frame = pd.DataFrame({"date": dates, "player": ["Red", "Blue"] * 2, "place": [1, 2] * 2})
+    assert gamelab.elo(frame)["game"].unique().tolist() == ["2024-01-05 19:30:00", "2024-01-06"]
+
+
 def test_a_runs_rows_are_rated_as_the_run_is():
     run = gamelab.tournament(pig.Rules(), ["expert", "random", "random"], 60, 0, players=2)
     for rate, column in ((gamelab.ratings, "rating_low"), (gamelab.elo, "rating")):

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import gamelab
-from gamelab.core.storage.files import atomically
+from gamelab.core.storage.files import atomically, locked
 from tests.support.games import any_move, first_move, play_randomly
 
 
@@ -70,6 +71,19 @@ def test_a_failed_write_leaves_the_old_file_and_no_other():
     with pytest.raises(OSError, match="disk full"):
         fail()
     assert {path.name: path.read_bytes() for path in Path().iterdir()} == {"file": b"old"}
+
+
+def test_a_lock_outlasts_the_writes_made_under_it():
+    def second_run():
+        with locked(Path("file"), wait=0):
+            pass
+
+    with locked(Path("file"), wait=0), ThreadPoolExecutor() as other:
+        with atomically(Path("file")) as draft:
+            draft.write_bytes(b"whole")
+        with pytest.raises(ValueError, match="file is in use by another run"):
+            other.submit(second_run).result()
+    assert list(Path().iterdir()) == [Path("file")]
 
 
 @pytest.mark.parametrize("kept", [0, 0.002, 0.3, 0.99])
