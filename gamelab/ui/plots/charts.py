@@ -130,7 +130,7 @@ def estimates(
 
 
 def intervals(
-    ax: Axes,
+    ax: Any,
     labels: Iterable[object],
     figures: Any,
     *,

@@ -8,6 +8,7 @@ import textwrap
 import warnings
 from collections.abc import Callable, Iterable
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
@@ -86,8 +87,8 @@ def share_of_width(ax: Axes) -> float:
     if (spec := ax.get_subplotspec()) is None:
         return ax.get_position().width
     whole = spec.get_topmost_subplotspec()
-    widths = list(whole.get_gridspec().get_width_ratios() or [1])
-    return sum(widths[column] for column in whole.colspan) / sum(widths)
+    widths = np.asarray(whole.get_gridspec().get_width_ratios())
+    return float(widths[whole.colspan].sum() / widths.sum())
 
 
 def _named_axes(ax: Axes) -> dict[str, Axis]:
@@ -168,13 +169,13 @@ def _overlap(texts: Iterable[Text], leeway: float = 1) -> bool:
 
 def _is_crowded(figure: Figure) -> bool:
     """Whether labels have left the axes no room, hide them, or run into each other."""
-    area = sum(ax.get_position().size.prod() for ax in figure.axes)
+    area = float(sum(np.prod(ax.get_position().size) for ax in figure.axes))
     groups = [[text for ax in figure.axes for text in (ax.title, ax.yaxis.label)]]
     for ax in figure.axes:
         groups.append([text for text in ax.texts if not text.get_in_layout()])
         groups += [ax.get_xticklabels(), ax.get_yticklabels()] if ax.axison else []
         for box in (part.get_window_extent() for part in [*ax.texts, ax.get_legend()] if part):
-            across, up = box.size / ax.bbox.size
+            across, up = np.divide(box.size, ax.bbox.size)
             if box.overlaps(ax.bbox) and (across > 1 or across * up > MOST_COVERED):
                 return True
     return 0 < area < LEAST_AREA or any(map(_overlap, groups))

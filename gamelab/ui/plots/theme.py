@@ -153,8 +153,8 @@ def set_theme() -> None:
 
     Its colours are Okabe and Ito's, for colour-blind readers. `seaborn.set_palette` changes them.
     """
-    figures = {"figure.figsize": SIZE, "figure.dpi": DPI, "figure.constrained_layout.use": True}
-    mpl.rcParams.update(_settings() | figures)
+    mpl.rcParams.update(_settings())
+    mpl.rc("figure", figsize=SIZE, dpi=DPI, **{"constrained_layout.use": True})
 
 
 def palette(count: int = len(SERIES)) -> list[str]:
@@ -168,7 +168,7 @@ def shades(usual: str | None = None) -> Colormap:
     """The colour map for that plot: towards its `color`, or else `usual` or the user's."""
     if chosen := _chosen.get():
         return LinearSegmentedColormap.from_list(chosen[0], ["whitesmoke", chosen[0]])
-    return mpl.colormaps.get_cmap(usual)
+    return mpl.colormaps.get_cmap(usual or mpl.rcParams["image.cmap"])
 
 
 @contextlib.contextmanager
@@ -275,7 +275,7 @@ def retitle(ax: Axes, title: str) -> None:
 
 
 def finish(
-    ax: Axes,
+    ax: Any,
     title: str,
     data: pd.DataFrame,
     xlabel: str | None = None,
@@ -330,8 +330,8 @@ def caption(
         figure.set_layout_engine(WrappingLayout())
         if isinstance(legend := getattr(plot, "legend", None), Legend) and legend.axes is None:
             legend.set_loc("outside right center")  # a grid's, for which the layout must make room
-        font = {key: mpl.rcParams[f"axes.title{key}"] for key in ("size", "weight")}
-        figure.suptitle(literal(title), **font)
+        size, weight = mpl.rcParams["axes.titlesize"], mpl.rcParams["axes.titleweight"]
+        figure.suptitle(literal(title), size=size, weight=weight)
         for write, label in ((figure.supxlabel, xlabel), (figure.supylabel, ylabel)):
             if label is not None:
                 write(label, size="medium")
@@ -339,7 +339,7 @@ def caption(
     return plot
 
 
-def panels(ax: Axes, rows: int, columns: int, **grid: Any) -> Any:
+def panels(ax: Any, rows: int, columns: int, **grid: Any) -> Any:
     """Small multiples in the place of `ax`, as a flat array; `grid` goes to `subgridspec`.
 
     `ax` shrinks to a strip above them, which bears the title: still end with `finish(ax, ...)`.

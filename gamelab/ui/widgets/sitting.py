@@ -171,7 +171,7 @@ class Sitting:
     def agent_moves(self) -> None:
         """Let the agent that is to move do so."""
         game = self.game
-        if game.to_move in (None, CHANCE, *self.people):
+        if game.to_move is None or game.to_move in (CHANCE, *self.people):
             raise ValueError("no agent is to move")
         # Keyed like the dice, so that undoing a move does not give the agent another try.
         rng = np.random.default_rng([game.seed, len(game.history)])
@@ -200,7 +200,7 @@ class Sitting:
         game = self.game
         if game.finished and game.players == 1:
             return f"Game over: {counted(game.scores[0], 'point')}."
-        if game.over:
+        if game.to_move is None:
             winners = " and ".join(map(self.who, game.winners))
             return f"Game over: won by {winners}." if winners else "Given up at the move limit."
         if game.to_move != CHANCE:
