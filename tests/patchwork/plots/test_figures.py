@@ -9,7 +9,7 @@ from matplotlib import pyplot
 from matplotlib.colors import to_hex
 
 from gamelab import patchwork
-from gamelab.ui.figures.theme import sources
+from gamelab.ui.plots.theme import sources
 
 QUICK = patchwork.agent("expert", nodes=50)
 PLOTS = {
