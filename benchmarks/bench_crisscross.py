@@ -12,7 +12,7 @@ import numpy as np
 
 import gamelab
 from gamelab import crisscross
-from gamelab.core.stats.intervals import Interval
+from gamelab.core.runs.intervals import Interval
 
 from . import measure
 from .measure import Row, memory, race

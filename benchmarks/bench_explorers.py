@@ -1,4 +1,4 @@
-"""How long each explorer takes to follow a control, at its default size."""
+"""How long each explorer in the notebooks takes to follow a control, at its default size."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-import gamelab
-from gamelab.core.model.registry import bundled_games
+from gamelab.core import wiring
+from gamelab.ui.pages import notebooks
+from tests.support.notebooks import Reader
 
 from .measure import Row
 
@@ -26,13 +27,19 @@ def _milliseconds(explorer: Any) -> float:
     return 1000 * statistics.median(times)
 
 
+def _timed(notebook: str) -> dict[str, float]:
+    reader = Reader(notebook)
+    last = [cell for cell in reader.cells if "explore" in cell][-1:]
+    explorers = reader.read(until=last[0]).explorers if last else []
+    return {explorer._name: _milliseconds(explorer) for explorer in explorers}
+
+
 def speed() -> Iterator[Row]:
     """A row per game, with its quickest and its slowest explorer."""
-    for game in bundled_games():
-        module = getattr(gamelab, game)
-        names = [name for name in module.__all__ if name.startswith("explore_")]
-        times = {name: _milliseconds(getattr(module, name)()) for name in names}
+    for game in wiring.games:
+        names = [path.stem for path in notebooks.find([f"_{game}_"])]
+        times = {name: ms for notebook in names for name, ms in _timed(notebook).items()}
         slowest = max(times, key=times.__getitem__)
         result = f"{min(times.values()):.0f} to {times[slowest]:.0f} ms (`{slowest}`)"
-        work = f"A redraw of the {len(names)} explorers in `{game}`"
+        work = f"A redraw of the {len(times)} explorers in the notebooks on `{game}`"
         yield Row(work, result, "about 300 ms", times[slowest] < 350)

@@ -15,8 +15,8 @@ import gamelab
 from gamelab import patchwork
 from gamelab.core.errors import MissingExtraError
 from gamelab.core.native.bits import words_of
-from gamelab.core.native.compiled import Array, kernel
-from gamelab.core.stats.intervals import interval_in, mean_interval, share_interval
+from gamelab.core.native.kernels import Array, kernel
+from gamelab.core.runs.intervals import Interval, mean_interval, share_interval
 from gamelab.patchwork.analysis.constraints import ENCODINGS
 from gamelab.patchwork.rules.options import pieces_of
 from gamelab.patchwork.rules.patches import placements
@@ -161,4 +161,4 @@ def strength() -> Iterator[Row]:
     table = gamelab.matchups(rules, ["watchful", "greedy", "expert"], only_advances, 20, 7005)
     for _, row in table.iterrows():
         work = f"Patchwork: the lead of `{row['agent']}` over an opponent who only advances"
-        yield Row(work, f"**{interval_in(row, 'lead'):.0f}** points, {row['games']} games")
+        yield Row(work, f"**{Interval.of(row, 'lead'):.0f}** points, {row['games']} games")

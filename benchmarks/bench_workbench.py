@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 import gamelab
 from gamelab import mensch
-from gamelab.core.model.registry import bundled_games
+from gamelab.core import wiring
 
 from .measure import Row, memory
 
@@ -39,7 +39,7 @@ def _battle_seconds(games: int) -> float:
 
 def speed() -> Iterator[Row]:
     """The rows of `make bench` that belong to no one game."""
-    times = {g: min(_seconds(FIRST_RESULT.format(g)) for _ in range(2)) for g in bundled_games()}
+    times = {g: min(_seconds(FIRST_RESULT.format(g)) for _ in range(2)) for g in list(wiring.games)}
     slowest = max(times.values())
     result = f"{min(times.values()):.1f} to {slowest:.1f} s over the five games"
     yield Row("`import gamelab` and a first run, once compiled", result, "under 3 s", slowest < 3)

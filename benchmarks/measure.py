@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import gamelab
-from gamelab.core.stats.intervals import interval_in
+from gamelab.core.runs.intervals import Interval
 
 ROUNDS = 3
 SECONDS = 0.4
@@ -83,7 +83,7 @@ def strength(
 ) -> Row:
     """The first agent's share of wins or mean score. Use a seed that it was not tuned on."""
     first = gamelab.simulate(rules, agents, games, seed).summary().iloc[0]
-    found = interval_in(first, measure)
+    found = Interval.of(first, measure)
     style = ".1%" if measure == "win" else ".2f"
     result = f"**{found:{style}}**, {games:,} games"
     if at_least is None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from gamelab.core import checks
-from gamelab.core.storage import files
+from gamelab.core.files import paths as files
 
 START = "00_start_here.ipynb"
 DEFAULT_FOLDER = "gamelab-notebooks"

@@ -16,7 +16,7 @@ from tests.support.calls import MANY, VALID, arguments
 
 NEVER = [object(), float("nan"), 10**30, -(10**30), [float("nan")] * 2, [10**30] * 2, [[None]]]
 SELDOM = [None, True, -1, 0, 1.5, "", "?!", [], [-1, -1], {}, np.zeros((2, 2)), pd.DataFrame()]
-FREE_TEXT = {"path", "checkpoint", "title", "text"}
+FREE_TEXT = {"path", "checkpoint", "title", "text", "xlabel", "ylabel"}
 # Results and moves are made by gamelab, which checks them wherever they are passed back in.
 RECORDS = {"Run", "Comparison", "View"}
 

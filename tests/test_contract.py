@@ -10,7 +10,7 @@ import pytest
 
 import gamelab
 from gamelab.core.model.rules import plain
-from gamelab.core.model.view import board_of
+from gamelab.ui.plots import boards
 from tests.support.games import any_move, every_bundled_game, every_game, package, play_randomly
 
 
@@ -174,11 +174,10 @@ def test_a_run_goes_on_from_a_game(name):
 def test_a_board_is_drawn_before_the_dice_in_play_and_at_the_end(name):
     game_type = package(name).Game
     middle = play_randomly(game_type(seed=13), 8)
-    board = board_of(middle.rules)
     for game in (game_type(seed=13, dice="manual"), middle, play_randomly(middle.copy())):
-        assert xml.etree.ElementTree.fromstring(board.draw(game.view())).tag.endswith("svg")
+        assert xml.etree.ElementTree.fromstring(boards.draw(game.view())).tag.endswith("svg")
         assert game._repr_html_().startswith("<img")
-    assert "data-target=" in board.draw(middle.view(), middle.legal_moves(), middle.hint())
+    assert "data-target=" in boards.draw(middle.view(), middle.legal_moves(), middle.hint())
 
 
 @every_bundled_game
@@ -195,3 +194,47 @@ def test_a_table_plays_hints_and_undoes(name):
     table.click("nonsense")
     assert isinstance(table.error, ValueError)
     assert table.game.history == before
+
+
+def same(one, other):
+    return np.array_equal(one, other) if isinstance(one, np.ndarray) else one == other
+
+
+@every_bundled_game
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_view_and_its_board_are_the_same_under_rules_and_rulebook(name, seed):
+    module = package(name)
+    played = play_randomly(module.Game(seed=seed, first=0))
+    games = [
+        gamelab.Game(module.Rules(), played.players, dice="manual", first=0),
+        gamelab.Game(module.Rulebook(), played.players, dice="manual"),
+    ]
+    for number, step in enumerate(played.history[:400]):
+        for game in games:
+            game.play(step.move) if step.dice is None else game.roll(step.dice)
+        compiled, plain = (game.view(number % played.players) for game in games)
+        assert type(compiled) is type(plain) is module.View
+        for field in set(fields_of(compiled)) - {"rules"}:
+            assert same(getattr(compiled, field), getattr(plain, field)), (number, field)
+        if number % 9 == 0:
+            first, second = (str(boards.draw(g.view(), g.legal_moves())) for g in games)
+            assert first == second, number
+
+
+@every_bundled_game
+def test_turns_are_counted_the_same_under_rules_and_rulebook(name):
+    module = package(name)
+    run = gamelab.simulate(module.Rulebook(), ["random"] * 2, 3, seed=1, jobs=1)
+    for number, rows in run.games.groupby("game"):
+        game = module.Game(players=2, dice="manual", first=0)
+        for step in run.replay(number).history:
+            game.play(step.move) if step.dice is None else game.roll(step.dice)
+        compiled = gamelab.simulate(game.rules, ["random"] * 2, 1, start=game)
+        assert compiled.games["turns"].tolist() == rows.sort_values("seat")["turns"].tolist()
+
+
+@every_game
+def test_every_game_is_a_game(name):
+    game = gamelab.Game(package(name).Rules(), seed=1)
+    assert isinstance(game, gamelab.Game)
+    assert type(game) is package(name).Game

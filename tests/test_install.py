@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelab.core.model.registry import bundled_games
+from gamelab.core import wiring
 from gamelab.ui.pages import notebooks
 from tests.support.browser import Lab, user_environment
 
@@ -70,8 +70,8 @@ def test_the_installed_command_runs_a_notebook(python):
 
 def test_an_installed_copy_finds_its_data(python):
     code = (
-        "import gamelab.core.storage.files as f; assert f.INSTALLED\n"
-        f"assert all(f.shipped('data', 'claims', g + '.csv').exists() for g in {bundled_games()})\n"
+        "import gamelab.core.files.paths as f; assert f.INSTALLED\n"
+        f"assert all(f.shipped('data', g).is_dir() for g in {list(wiring.games)})\n"
         "from gamelab import patchwork; print(len(patchwork.Rules().patches))"
     )
     assert subprocess.check_output([python, "-c", code], env=user_environment()).strip() == b"33"

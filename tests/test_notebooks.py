@@ -9,11 +9,11 @@ import nbformat
 import pandas as pd
 import pytest
 
-from gamelab.core import bundled_games
-from gamelab.ui.figures.text import DISAGREE
-from gamelab.ui.pages import notebook_pages, notebooks
+from gamelab.core import wiring
+from gamelab.ui.pages import notebooks, site
+from gamelab.ui.plots.text import DISAGREE
 
-PACKAGES = ["gamelab", *bundled_games(), "sns", "plt", "stats"]
+PACKAGES = ["gamelab", *wiring.games, "sns", "plt", "stats"]
 every_notebook = pytest.mark.parametrize("path", notebooks.bundled().values(), ids=lambda p: p.stem)
 
 
@@ -99,7 +99,7 @@ def test_a_notebook_runs_without_a_warning_and_gives_its_figures_and_page(path, 
     assert len(pictures) == figures + reports
     for picture in pictures:
         assert not pd.read_csv(picture.with_suffix(".csv")).empty
-    page = notebook_pages.page(notebook, path)
+    page = site.page_of(notebook, path).html()
     assert page.count('src="data:image/png') == figures + markup.count('src="data:image/png')
     assert not re.search(r"<script|<link|src=\"http", page)
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from gamelab import crisscross, patchwork, pickomino
-from gamelab.core import likely_delimiters
+from gamelab.core.files.tables import likely_delimiters
 
 CASES = 250
 TITLES = ["", "", "Sunday", "2024-03-01", "Game 2", "1 March 2024"]

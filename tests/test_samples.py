@@ -8,8 +8,9 @@ import pytest
 
 import gamelab
 from gamelab import crisscross, mensch
+from tests.support import house_rules, rulebooks
 from tests.support.games import every_bundled_game, play_randomly
-from tests.support.rulebooks import Pig
+from tests.support.rulebooks import Pig, hold_at
 
 SAMPLES = Path(__file__).parent / "samples" / "format1"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
@@ -40,6 +41,49 @@ def test_recorded_games_of_format_2_replay(path):
     run = gamelab.load(path, rules=Pig if path.stem == "rulebook" else None)
     for game, rows in run.games.groupby("game"):
         assert run.replay(game).scores == tuple(rows.sort_values("seat")["score"])
+
+
+@pytest.mark.parametrize(
+    "path", sorted(SAMPLES.with_name("best").glob("*.parquet")), ids=lambda p: p.stem
+)
+def test_unrecorded_games_of_best_replay_also_once_saved_anew(path):
+    rules = getattr(rulebooks, path.stem, None) or getattr(house_rules, path.stem)
+    run = gamelab.load(path, rules=rules)
+    again = gamelab.load(run.save("again.parquet"), rules=rules)
+    for game, rows in run.games.groupby("game"):
+        replayed = (again if game else run).replay(game)
+        assert replayed.scores == tuple(rows.sort_values("seat")["score"])
+
+
+CHECKPOINTS = {
+    "compiled": (mensch.Rules(), ["expert", "random"], 2),
+    "rulebook": (Pig(goal=12), [hold_at(6), "best"], 2),
+    "house-rule": (house_rules.BothDiagonals(), ["greedy", "random"], 0),
+}
+
+
+def resume(name, games, agents=None):
+    rules, usual, record = CHECKPOINTS[name.removesuffix("-luck")]
+    options = {"record": record, "luck": name.endswith("-luck"), "checkpoint": "run"}
+    return gamelab.simulate(rules, agents or usual, games, 7, 1, **options)
+
+
+@pytest.mark.parametrize("games", [5, 8, 11])
+@pytest.mark.parametrize("name", [*CHECKPOINTS, "compiled-luck", "rulebook-luck"])
+def test_a_checkpoint_with_older_fingerprints_resumes_as_a_new_run_plays(name, games):
+    fresh = resume(name, games).games
+    shutil.copyfile(SAMPLES.with_name("checkpoints") / f"{name}.parquet", "run")
+    for _ in range(2):
+        assert resume(name, games).games.equals(fresh)
+        assert len(gamelab.load("run")) == max(games, 8)
+
+
+def test_a_checkpoint_with_older_fingerprints_is_refused_to_a_changed_agent_and_kept():
+    sample = SAMPLES.with_name("checkpoints") / "rulebook.parquet"
+    shutil.copyfile(sample, "run")
+    with pytest.raises(ValueError, match="holds other games"):
+        resume("rulebook", 11, [hold_at(3), "best"])
+    assert Path("run").read_bytes() == sample.read_bytes()
 
 
 def test_a_saved_checkpoint_resumes():

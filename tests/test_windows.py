@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import gamelab
-from gamelab.core.stats.intervals import Interval
+from gamelab.core.runs.intervals import Interval
 from tests.support.games import every_game, package
 
 ROOT = Path(__file__).parents[1]

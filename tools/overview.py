@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import seaborn as sns
 from matplotlib.figure import Figure
 
 import gamelab
 from gamelab import crisscross, mensch, patchwork
 
 if __name__ == "__main__":
+    gamelab.set_theme()
     figure = Figure((14, 4.4), layout="constrained")
     scores, board, quilt = figure.subplots(1, 3, gridspec_kw={"wspace": 0.08})
-    crisscross.plot_distribution(crisscross.score_distribution(seed=1), ax=scores)
+    grids = crisscross.score_distribution(seed=1)
+    sns.histplot(grids, x="score", weights="share", discrete=True, linewidth=0, ax=scores)
+    title = f"A random Criss Cross grid scores {grids.attrs['exact_mean']:.1f} on average"
+    gamelab.caption(scores, title.replace("-", "−"), grids, "score", "share of grids")
     mensch.plot_board(mensch.occupancy(seed=1), "risk", ax=board)
     patchwork.plot_packing(patchwork.pack(patchwork.random_order(1), "all", "expert"), ax=quilt)
     target = Path(__file__).parents[1] / "docs" / "overview.png"

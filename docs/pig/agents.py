@@ -4,18 +4,10 @@ import functools
 
 import numpy as np
 
-from gamelab.core import (
-    RANDOM,
-    AgentData,
-    AgentSpec,
-    Choice,
-    Parameter,
-    Record,
-    checks,
-    kernel,
-    listing,
-    new_record,
-)
+from gamelab.core import checks
+from gamelab.core.model.agents import RANDOM, listing
+from gamelab.core.model.engine import AgentData, AgentSpec, Parameter
+from gamelab.core.native.kernels import Choice, Record, kernel, new_record
 
 from .rules import HOLD, ROLL, Rules
 

@@ -3,58 +3,59 @@
 from collections.abc import Sequence
 from typing import Self
 
-from gamelab.core import (
-    CompiledGame,
-    CompiledView,
-    Engine,
-    agent_function,
-    checked_rules,
-    checks,
-    game_at,
-    state_field,
-)
+from gamelab.core import checks
+from gamelab.core.model import game, view
+from gamelab.core.model.agents import agent_function
+from gamelab.core.model.engine import Engine, Kernels
+from gamelab.core.model.rules import checked_rules
 
+from . import rules as compiled
 from .agents import SPECS
-from .rules import MAX_PLAYERS, STATE, Move, Rules, apply, begin_turn, moves, outcome, roll, start
+from .rules import MAX_PLAYERS, Move, Rules, begin_turn
 
 MOVES = (Move("roll"), Move("hold"))
+KERNELS = Kernels(
+    state=compiled.STATE,
+    start=compiled.start,
+    roll=compiled.roll,
+    moves=compiled.moves,
+    apply=compiled.apply,
+    outcome=compiled.outcome,
+    max_moves=2,
+    decode=lambda rules, code: MOVES[code],
+    pack_rules=compiled.pack_rules,
+    unpack=compiled.unpack,
+)
 
 
-class View(CompiledView):
+class View(view.View):
     """Everything in Pig is public."""
 
     __slots__ = ()
 
-    banked = state_field("banked", "Each seat's safe points.", per_seat=True)
-    at_stake = state_field("at_stake", "The points of this turn so far.")
+    banked = view.state_field("banked", "Each seat's safe points.")
+    at_stake = view.state_field("at_stake", "The points of this turn so far.")
 
 
-class Game(CompiledGame):
+class Game(game.Game):
     """A game of Pig."""
 
     engine = Engine(
         name="pig",
         title="Pig",
         rules=Rules,
-        state=STATE,
         view=View,
+        kernels=KERNELS,
         players=range(2, MAX_PLAYERS + 1),
         usual_players=2,
-        start=start,
-        roll=roll,
-        moves=moves,
-        apply=apply,
-        outcome=outcome,
         counts=("busts",),
-        decode=lambda rules, code: MOVES[code],
-        max_moves=2,
         agents=SPECS,
         actions=lambda rules, players: 2,
         action=lambda rules, players, move: MOVES.index(move),
     )
 
     @classmethod
-    def from_position(
+    def from_position(  # type: ignore[override]
         cls,
         banked: Sequence[int],
         to_move: int = 0,
@@ -67,10 +68,10 @@ class Game(CompiledGame):
         rules = checked_rules(rules, Rules)
         banked = checks.wholes("banked", banked, 0, rules.goal - 1, fewest=2, most=MAX_PLAYERS)
         to_move = checks.whole("to_move", to_move, 0, len(banked) - 1)
-        state = cls.engine.blank(len(banked), to_move)
+        state = KERNELS.blank(len(banked), to_move)
         state["banked"][: len(banked)] = banked
         begin_turn(state, to_move)
-        return game_at(rules, state, {"banked": banked, "to_move": to_move}, seed, dice)
+        return game.game_at(rules, state, {"banked": banked, "to_move": to_move}, seed, dice)
 
 
 agent = agent_function(Game.engine, __name__)

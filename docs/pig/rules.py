@@ -5,21 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelab.core import (
+from gamelab.core.model.rules import BaseRules, rule
+from gamelab.core.native.kernels import (
     COUNTS,
     OVER,
     SCORE,
     STANDING,
     TURNS,
     Array,
-    BaseRules,
     Record,
     ask_roll,
-    checks,
     kernel,
     new_record,
-    packs,
-    set_fields,
     state_type,
 )
 
@@ -43,15 +40,22 @@ STATE = state_type(
 class Rules(BaseRules):
     """The first to bank `goal` points wins."""
 
-    goal: int = 100
-
-    def __post_init__(self) -> None:
-        set_fields(self, goal=checks.whole("goal", self.goal, 1, 1000))
+    goal: int = rule(100, "goal", range(1, 1001))
 
 
-@packs(Rules)
-def pack(rules: Rules) -> Record:
+def pack_rules(rules: Rules) -> Record:
     return new_record(RULES, goal=rules.goal)
+
+
+class State(NamedTuple):
+    """What a view reads."""
+
+    banked: tuple[int, ...]
+    at_stake: int
+
+
+def unpack(rules: Rules, state: Record) -> State:
+    return State(tuple(state["banked"][: state["players"]].tolist()), int(state["at_stake"]))
 
 
 class Move(NamedTuple):

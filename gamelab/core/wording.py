@@ -1,7 +1,13 @@
-"""Numbers as a reader should see them."""
+"""Numbers, labels and verdicts as a reader should see them."""
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterable
+
+from .checks import flag
+
+VERDICTS = "holds", "partly holds", "cannot be told", "does not hold"
 ROUNDING = 1e-12
 """How far from 1 a sum of chances may fall and still be certain."""
 
@@ -46,3 +52,23 @@ def number_text(number: float) -> str:
     """
     whole = float(number).is_integer()
     return (f"{int(number):,}" if whole else f"{number:,.12g}").replace("-", "−")
+
+
+def distinct(labels: Iterable[str]) -> tuple[str, ...]:
+    """Labels with the repeated ones numbered."""
+    found: list[str] = []
+    for label in labels:
+        numbered = (f"{label} ({number})" for number in itertools.count(2))
+        found.append(next(n for n in itertools.chain([label], numbered) if n not in found))
+    return tuple(found)
+
+
+def verdict(holds: bool, partly: bool = False, undecided: bool = False) -> str:
+    """The verdict on a claim: that of the first of these tests that it passes.
+
+    >>> verdict(False, partly=True), verdict(False)
+    ('partly holds', 'does not hold')
+    """
+    tests = {"holds": holds, "partly": partly, "undecided": undecided}
+    passed = [flag(name, test) for name, test in tests.items()]
+    return VERDICTS[[*passed, True].index(True)]

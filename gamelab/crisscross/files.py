@@ -10,23 +10,20 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from gamelab.core import (
-    DATE,
-    Array,
+from gamelab.core import checks
+from gamelab.core.files.tables import (
     Row,
-    announce,
-    checked_rules,
-    checks,
-    counted,
     likely_delimiters,
-    lines_of,
-    located,
     read_sheet,
     rows_of,
-    short_text,
     split_rows,
     whole_in,
 )
+from gamelab.core.files.text import DATE, announce, lines_of, located
+from gamelab.core.model.notation import short_text
+from gamelab.core.model.rules import checked_rules
+from gamelab.core.native.kernels import Array
+from gamelab.core.wording import counted
 
 from .rules.options import MAX_FACES, Rules
 from .rules.sheet import EMPTY

@@ -8,37 +8,34 @@ from typing import Any, Self
 
 import numpy as np
 
-from gamelab.core import (
-    Array,
-    CompiledGame,
-    CompiledView,
-    Engine,
-    Record,
-    agent_function,
-    checked_rules,
-    checks,
-    game_at,
-    packed,
-    state_field,
-    state_of,
-)
+from gamelab.core import checks
+from gamelab.core.model.agents import agent_function
+from gamelab.core.model.engine import Engine, Kernels
+from gamelab.core.model.game import Game as CoreGame
+from gamelab.core.model.game import game_at
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.model.TRANSITION import no_unpack, old_board, record_field, state_of
+from gamelab.core.model.view import View as CoreView
+from gamelab.core.native.kernels import Array, Record
 
 from .agents.catalogue import SPECS, best
 from .agents.estimate import ESTIMATOR
 from .files import LETTERS
 from .notation import checked_grids, checked_roll, either_way, explain, parse
 from .rules import compiled
-from .rules.compiled import has_room
+from .rules.compiled import has_room, pack_rules
 from .rules.options import MAX_PLAYERS, Rules
+from .rules.rulebook import Rulebook
 from .rules.sheet import EMPTY, Place
+from .rules.twin import record_of as pack
 
 
-class View(CompiledView):
+class View(CoreView):
     """Every sheet is public."""
 
     __slots__ = ()
 
-    round = state_field("round", "The number of the roll, from 1; 0 during the start symbols.")
+    round = record_field("round", "The number of the roll, from 1; 0 during the start symbols.")
 
     @property
     def grids(self) -> Array:
@@ -151,7 +148,23 @@ def _set_round(state: Record, rules: Rules, rolled: bool, to_move: int) -> None:
     state["turns"][: len(written)] = written
 
 
-class Game(CompiledGame):
+KERNELS = Kernels(
+    state=compiled.STATE,
+    start=compiled.start,
+    roll=compiled.roll,
+    moves=compiled.moves,
+    apply=compiled.apply,
+    outcome=compiled.outcome,
+    decode=compiled.decode,
+    max_moves=2 * compiled.MAX_PAIRS,
+    estimator=ESTIMATOR,
+    pack_rules=pack_rules,
+    pack=pack,
+    unpack=no_unpack,
+)
+
+
+class Game(CoreGame):
     """A game of Criss Cross for one to six, by default one.
 
     >>> game = Game(dice="manual")
@@ -164,19 +177,11 @@ class Game(CompiledGame):
         name="crisscross",
         title="Criss Cross",
         rules=Rules,
-        state=compiled.STATE,
         view=View,
-        board="gamelab.crisscross.plots.board",
+        board=old_board("gamelab.crisscross.plots.board", True),
         players=range(1, MAX_PLAYERS + 1),
         usual_players=1,
-        start=compiled.start,
-        roll=compiled.roll,
-        moves=compiled.moves,
-        apply=compiled.apply,
-        outcome=compiled.outcome,
         counts=compiled.COUNTED,
-        decode=compiled.decode,
-        max_moves=2 * compiled.MAX_PAIRS,
         agents=SPECS,
         best=best,
         actions=action_count,
@@ -186,7 +191,9 @@ class Game(CompiledGame):
         parse=parse,
         explain=explain,
         features=features,
-        estimator=ESTIMATOR,
+        kernels=KERNELS,
+        rulebook=Rulebook,
+        is_turn=lambda move: True,
     )
 
     @classmethod
@@ -212,7 +219,7 @@ class Game(CompiledGame):
         unrolled = roll is None or (isinstance(roll, tuple) and not roll)  # as a view has it
         roll = None if unrolled else checked_roll(roll, rules)
         to_move = checks.whole("to_move", to_move, 0, len(sheets) - 1 if roll else 0)
-        state = cls.engine.blank(len(sheets), 0)
+        state = KERNELS.blank(len(sheets), 0)
         state["grids"][: len(sheets), : rules.size**2] = sheets.reshape(len(sheets), -1)
         _set_round(state, rules, roll is not None, to_move)
         _check_starts(sheets, rules)

@@ -8,7 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import Array, checks, parse_dice
+from gamelab.core import checks
+from gamelab.core.model.notation import parse_dice
+from gamelab.core.native.kernels import Array
 
 from .files import LETTERS, from_lines, from_text
 from .rules.options import Rules

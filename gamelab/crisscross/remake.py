@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 
-from gamelab.core import remake
+from gamelab.core.files.shipped import remake
 
 from .agents.training import train
 from .agents.weights import SHIPPED

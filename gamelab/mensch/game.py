@@ -7,30 +7,26 @@ from typing import Self
 
 import numpy as np
 
-from gamelab.core import (
-    Agent,
-    Array,
-    CompiledGame,
-    CompiledView,
-    Engine,
-    Record,
-    agent_function,
-    checked_rules,
-    checks,
-    game_at,
-    packed,
-    state_field,
-    state_of,
-    writable_state,
-)
+from gamelab.core import checks
+from gamelab.core.model.adapters import view_record
+from gamelab.core.model.agents import Agent, agent_function
+from gamelab.core.model.engine import Engine, Kernels
+from gamelab.core.model.game import Game as CoreGame
+from gamelab.core.model.game import game_at
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.model.TRANSITION import no_unpack, old_board, record_field, state_of
+from gamelab.core.model.view import View as CoreView
+from gamelab.core.native.kernels import Array, Record
 
 from . import notation
 from .agents.catalogue import SPECS
 from .agents.estimate import ESTIMATOR
 from .rules import compiled
+from .rules.compiled import pack_rules
 from .rules.danger import unsafe_positions
 from .rules.moves import decode
 from .rules.options import Rules
+from .rules.rulebook import Rulebook
 from .rules.sets import members
 from .rules.track import (
     ARM,
@@ -45,9 +41,10 @@ from .rules.track import (
     WAITING,
     seated_arms,
 )
+from .rules.twin import record_of as pack
 
 
-class View(CompiledView):
+class View(CoreView):
     """Everything in Mensch is public.
 
     A position counts from its player's own start: −1 while it waits, 0 to 39 on the ring, and 40
@@ -56,7 +53,7 @@ class View(CompiledView):
 
     __slots__ = ()
 
-    turn = state_field(
+    turn = record_field(
         "roll_seat", "Whose turn it is, before the roll too; at the end, the winner."
     )
 
@@ -103,7 +100,7 @@ class View(CompiledView):
         return self._unsafe_for(self.turn if self.seat is None else self.seat)
 
     def _unsafe_for(self, seat: int) -> tuple[int, ...]:
-        return members(unsafe_positions(writable_state(self), seat))
+        return members(unsafe_positions(view_record(self), seat))
 
 
 def _features(view: View) -> Array:
@@ -115,7 +112,23 @@ def _features(view: View) -> Array:
     return np.append(flags, np.arange(1, SIX + 1) == view.die)
 
 
-class Game(CompiledGame):
+KERNELS = Kernels(
+    state=compiled.STATE,
+    start=compiled.start,
+    roll=compiled.roll,
+    moves=compiled.moves,
+    apply=compiled.apply,
+    outcome=compiled.outcome,
+    decode=decode,
+    max_moves=MAX_TOKENS,
+    estimator=ESTIMATOR,
+    pack_rules=pack_rules,
+    pack=pack,
+    unpack=no_unpack,
+)
+
+
+class Game(CoreGame):
     """A game of Mensch ärgere Dich nicht for 2 to 4 players. A random seat begins.
 
     >>> game = Game(players=2, dice="manual", first=0)
@@ -129,30 +142,22 @@ class Game(CompiledGame):
         name="mensch",
         title="Mensch ärgere Dich nicht",
         rules=Rules,
-        state=compiled.STATE,
         view=View,
-        board="gamelab.mensch.plots.board",
+        board=old_board("gamelab.mensch.plots.board", True),
         players=range(2, ARMS + 1),
         usual_players=ARMS,
-        start=compiled.start,
-        roll=compiled.roll,
-        moves=compiled.moves,
-        apply=compiled.apply,
-        outcome=compiled.outcome,
         seat_names=tuple(colour.capitalize() for colour in COLOURS[:ARMS]),
         counts=compiled.COUNTED,
-        decode=decode,
-        max_moves=MAX_TOKENS,
         agents=SPECS,
         actions=lambda rules, players: rules.tokens,
         action=lambda rules, players, move: move.token,
         random_start=True,
         parse=notation.parse,
-        estimator=ESTIMATOR,
-        parses_rulebooks=True,
         alike=lambda move: (move.source, move.target),
         best=lambda rules, players: ("master", {}),
         features=_features,
+        kernels=KERNELS,
+        rulebook=Rulebook,
     )
 
     @classmethod
@@ -177,7 +182,7 @@ class Game(CompiledGame):
         rules = checked_rules(rules, Rules)
         seats = notation.read_tokens(tokens, rules.tokens)
         to_move = checks.whole("to_move", to_move, 0, len(seats) - 1)
-        state = cls.engine.blank(len(seats), to_move)
+        state = KERNELS.blank(len(seats), to_move)
         compiled.set_up(packed(rules), state)
         for seat, positions in enumerate(seats):
             _place(state, seat, positions)

@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from gamelab.core import checks, legal_in, plain, read_numbers
+from gamelab.core import checks
+from gamelab.core.model.notation import read_numbers
+from gamelab.core.model.rules import plain
+from gamelab.core.model.view import legal_in
 
 from .rules.moves import Move
 from .rules.rulebook import Rulebook, State

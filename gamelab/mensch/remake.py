@@ -8,7 +8,8 @@ from collections.abc import Callable
 import joblib
 import numpy as np
 
-from gamelab.core import Array, remake
+from gamelab.core.files.shipped import remake
+from gamelab.core.native.kernels import Array
 
 from .agents.training import expert_for, master_for
 from .rules.options import HOME_RULES

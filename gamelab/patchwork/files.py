@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from gamelab.core import read_table, whole_in
+from gamelab.core.files.tables import read_table, whole_in
 
 from .rules.patches import MAX_PATCHES, Patch, checked_patch
 

@@ -8,41 +8,39 @@ from typing import Any, Self
 
 import numpy as np
 
-from gamelab.core import (
-    Array,
-    CompiledGame,
-    CompiledView,
-    Engine,
-    agent_function,
-    checked_rules,
-    checks,
-    game_at,
-    packed,
-    state_field,
-    state_of,
-    writable_state,
-)
+from gamelab.core import checks
+from gamelab.core.model.adapters import view_record
+from gamelab.core.model.agents import agent_function
+from gamelab.core.model.engine import Engine, Kernels
+from gamelab.core.model.game import Game as CoreGame
+from gamelab.core.model.game import game_at
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.model.TRANSITION import no_unpack, old_board, record_field, state_of
+from gamelab.core.model.view import View as CoreView
+from gamelab.core.native.kernels import Array
 
 from .agents.catalogue import SPECS
 from .agents.estimate import ESTIMATOR
 from .notation import explain, parse
 from .rules import compiled as kernels
-from .rules.compiled import NOBODY
+from .rules.compiled import NOBODY, pack_rules
 from .rules.moves import Advance, Buy, Leather, Move
 from .rules.options import OFFERED, Rules, pieces_of
 from .rules.patches import EMPTY, LEATHER, placements
 from .rules.positions import check_income, checked_position, state_at
+from .rules.rulebook import Rulebook
+from .rules.twin import record_of as pack
 
 
-class View(CompiledView):
+class View(CoreView):
     """Everything in Patchwork is public. A pair has an entry for each seat."""
 
     __slots__ = ()
 
-    buttons = state_field("buttons", "The buttons in hand.")
-    income = state_field("income", "The buttons that each quilt pays at an income step.")
-    positions = state_field("position", "The steps on the time track.")
-    leather_due = state_field("leather_due", "How many 1×1 patches the mover must place first.")
+    buttons = record_field("buttons", "The buttons in hand.")
+    income = record_field("income", "The buttons that each quilt pays at an income step.")
+    positions = record_field("position", "The steps on the time track.")
+    leather_due = record_field("leather_due", "How many 1×1 patches the mover must place first.")
 
     def _seat_in(self, field: str) -> int | None:
         seat = int(state_of(self)[field])
@@ -61,7 +59,7 @@ class View(CompiledView):
     @property
     def scores(self) -> tuple[int, int]:
         """The scores if the game ended now."""
-        state = writable_state(self)
+        state = view_record(self)
         first, second = (kernels.score(packed(self.rules), state, seat) for seat in (0, 1))
         return first, second
 
@@ -115,7 +113,23 @@ def features(view: View) -> Array:
     return np.concatenate([*parts, [view.leather_due], places], dtype=np.float32)
 
 
-class Game(CompiledGame):
+KERNELS = Kernels(
+    state=kernels.STATE,
+    start=kernels.start,
+    roll=kernels.roll,
+    moves=kernels.moves,
+    apply=kernels.apply,
+    outcome=kernels.outcome,
+    decode=kernels.decode,
+    max_moves=kernels.MAX_MOVES,
+    estimator=ESTIMATOR,
+    pack_rules=pack_rules,
+    pack=pack,
+    unpack=no_unpack,
+)
+
+
+class Game(CoreGame):
     """A game of Patchwork. Its one roll is the shuffle of the circle, as the patches' numbers.
 
     >>> game = Game(seed=1)
@@ -128,28 +142,22 @@ class Game(CompiledGame):
         name="patchwork",
         title="Patchwork",
         rules=Rules,
-        state=kernels.STATE,
         view=View,
-        board="gamelab.patchwork.plots.board",
+        board=old_board("gamelab.patchwork.plots.board", False),
         players=range(2, 3),
         usual_players=2,
-        start=kernels.start,
-        roll=kernels.roll,
-        moves=kernels.moves,
-        apply=kernels.apply,
-        outcome=kernels.outcome,
         counts=kernels.COUNTED,
-        decode=kernels.decode,
-        max_moves=kernels.MAX_MOVES,
         agents=SPECS,
         best=lambda rules, players: ("watchful", {}),
-        estimator=ESTIMATOR,
         actions=lambda rules, players: len(actions_of(rules)),
         action=lambda rules, players, move: actions_of(rules)[move],
         move_limit=1000,
         parse=parse,
         explain=explain,
         features=features,
+        kernels=KERNELS,
+        rulebook=Rulebook,
+        is_turn=lambda move: not isinstance(move, Leather),
     )
 
     @classmethod

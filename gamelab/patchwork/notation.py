@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import checks, counted
+from gamelab.core import checks
+from gamelab.core.wording import counted
 
 from .rules.moves import Advance, Buy, Leather, Move
 from .rules.patches import EMPTY, LEATHER, normalised, orientations, placements

@@ -6,7 +6,7 @@ import functools
 
 import pandas as pd
 
-from gamelab.core import remake
+from gamelab.core.files.shipped import remake
 
 from .analysis.packing_experiment import SHIPPED_PROBLEMS, SHIPPED_SEED, experiment
 

@@ -7,20 +7,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from gamelab.core import (
-    Array,
-    CompiledGame,
-    CompiledView,
-    Engine,
-    Record,
-    agent_function,
-    checked_rules,
-    checks,
-    game_at,
-    packed,
-    state_field,
-    state_of,
-)
+from gamelab.core import checks
+from gamelab.core.model.agents import agent_function
+from gamelab.core.model.engine import Engine, Kernels
+from gamelab.core.model.game import Game as CoreGame
+from gamelab.core.model.game import game_at
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.model.TRANSITION import no_unpack, old_board, record_field, state_of
+from gamelab.core.model.view import View as CoreView
+from gamelab.core.native.kernels import Array, Record
 
 from .agents.catalogue import SPECS
 from .agents.estimate import ESTIMATOR
@@ -36,9 +31,10 @@ from .notation import (
 from .rules import compiled as kernels
 from .rules.compiled import KEPT_ROUNDS, STATE, TALLIES
 from .rules.moves import CALLS, FIRST_BID, MAX_BIDS, Bid, decode, encode
-from .rules.options import FACES, MAX_DICE, MAX_HAND, MAX_PLAYERS, Rules
+from .rules.options import FACES, MAX_DICE, MAX_HAND, MAX_PLAYERS, Rules, pack_rules
 from .rules.positions import current_round, seat_table
-from .rules.rulebook import Round
+from .rules.rulebook import Round, Rulebook
+from .rules.twin import record_of as pack
 
 
 def _hand(record: Record, seat: int) -> tuple[int, ...]:
@@ -52,7 +48,7 @@ def _bids(record: Record) -> tuple[tuple[int, Any], ...]:
     return tuple((seats[(first + i) % len(seats)], decode(code)) for i, code in enumerate(codes))
 
 
-class View(CompiledView):
+class View(CoreView):
     """A seat's own dice, and what is public."""
 
     __slots__ = ()
@@ -88,7 +84,7 @@ class View(CompiledView):
         """Which seats have been down to one die."""
         return tuple(map(bool, state_of(self)["had_palifico"][: self.players]))
 
-    round = state_field("round", "The number of finished rounds.")
+    round = record_field("round", "The number of finished rounds.")
 
     @property
     def past_rounds(self) -> tuple[Round, ...]:
@@ -153,7 +149,25 @@ def live_seat(name: str, seat: Any, counts: Sequence[int]) -> int:
     return seat
 
 
-class Game(CompiledGame):
+KERNELS = Kernels(
+    state=STATE,
+    start=kernels.start,
+    roll=kernels.roll,
+    moves=kernels.moves,
+    apply=kernels.apply,
+    outcome=kernels.outcome,
+    decode=lambda rules, code: decode(code),
+    max_moves=FIRST_BID + MAX_BIDS,
+    hide=kernels.hide,
+    redraw=kernels.redraw,
+    estimator=ESTIMATOR,
+    pack_rules=pack_rules,
+    pack=pack,
+    unpack=no_unpack,
+)
+
+
+class Game(CoreGame):
     """A game of Perudo. It shows only what is public; `view(seat)` adds that seat's dice.
 
     >>> game = Game(players=2, seed=1)
@@ -166,30 +180,23 @@ class Game(CompiledGame):
         name="perudo",
         title="Perudo",
         rules=Rules,
-        state=STATE,
         view=View,
-        board="gamelab.perudo.plots.board",
+        board=old_board("gamelab.perudo.plots.board", False),
         players=range(2, MAX_PLAYERS + 1),
         usual_players=4,
-        start=kernels.start,
-        roll=kernels.roll,
-        moves=kernels.moves,
-        apply=kernels.apply,
-        outcome=kernels.outcome,
         counts=TALLIES,
-        decode=lambda rules, code: decode(code),
-        max_moves=FIRST_BID + MAX_BIDS,
         agents=SPECS,
         best=lambda rules, players: ("balanced", {}),
         actions=lambda rules, players: FIRST_BID + min(rules.dice * players, MAX_DICE) * FACES,
         action=lambda rules, players, move: encode(move),
         faces=PACO_WORDS,
-        hide=kernels.hide,
-        redraw=kernels.redraw,
         parse=lambda view, text: parse_move(text),
         explain=explain,
         features=_features,
-        estimator=ESTIMATOR,
+        kernels=KERNELS,
+        rulebook=Rulebook,
+        hides=True,
+        is_turn=lambda move: str(move) != "pass",
     )
 
     @classmethod

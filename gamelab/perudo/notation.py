@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gamelab.core import (
-    Record,
-    checks,
+from gamelab.core import checks
+from gamelab.core.model.notation import (
     is_nothing,
     note_reading,
-    packed,
     parse_dice,
     read_numbers,
     short_text,
-    state_of,
 )
+from gamelab.core.model.rules import packed
+from gamelab.core.model.TRANSITION import state_of
+from gamelab.core.native.kernels import Record
 
 from .rules import compiled as kernels
 from .rules.moves import CALLS, FACE_ORDER, MAX_BIDS, Bid, Call

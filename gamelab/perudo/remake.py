@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pandas as pd
 
-from gamelab.core import remake
+from gamelab.core.files.shipped import remake
 
 from .agents.catalogue import AGENTS
 from .agents.duel.training import make_book

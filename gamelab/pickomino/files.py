@@ -9,20 +9,11 @@ import os
 import re
 from collections.abc import Sequence
 
-from gamelab.core import (
-    DATE,
-    HeadedTable,
-    Row,
-    announce,
-    checks,
-    column_name,
-    counted,
-    existing_file,
-    read_table,
-    rows_of,
-    shipped,
-    whole_in,
-)
+from gamelab.core import checks
+from gamelab.core.files.paths import existing_file, shipped
+from gamelab.core.files.tables import HeadedTable, Row, column_name, read_table, rows_of, whole_in
+from gamelab.core.files.text import DATE, announce
+from gamelab.core.wording import counted
 
 from .notation import FACES, MAX_ROLLS, read_dice
 from .rules.pieces import MAX_DICE, WORM

@@ -7,40 +7,39 @@ from typing import Any, Self
 
 import numpy as np
 
-from gamelab.core import (
-    Array,
-    CompiledGame,
-    CompiledView,
-    Engine,
-    agent_function,
-    checked_rules,
-    checks,
-    game_at,
-    packed,
-    state_field,
-    state_of,
-)
+from gamelab.core import checks
+from gamelab.core.model.agents import agent_function
+from gamelab.core.model.engine import Engine, Kernels
+from gamelab.core.model.game import Game as CoreGame
+from gamelab.core.model.game import game_at
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.model.TRANSITION import no_unpack, old_board, record_field, state_of
+from gamelab.core.model.view import View as CoreView
+from gamelab.core.native.kernels import Array
 
 from .agents.catalogue import SPECS, best
 from .agents.estimate import ESTIMATOR
 from .notation import FACES, explain, parse, read_dice
 from .rules import compiled as kernels
+from .rules.compiled import pack_rules
 from .rules.options import Rules, checked_tile
 from .rules.pieces import MAX_PLAYERS, MAX_TILES, MOVES, WORM
+from .rules.rulebook import Rulebook
 from .rules.twin import arrange
+from .rules.twin import record_of as pack
 
 
 def _dice(counts: Array) -> tuple[int, ...]:
     return tuple(np.repeat(np.arange(WORM + 1), counts).tolist())
 
 
-class View(CompiledView):
+class View(CoreView):
     """Everything in Pickomino is public, the covered tiles too: all saw them being taken."""
 
     __slots__ = ()
 
-    roller = state_field("seat", "The seat whose turn it is, also while dice are due.")
-    total = state_field("total", "The points of the dice kept.")
+    roller = record_field("seat", "The seat whose turn it is, also while dice are due.")
+    total = record_field("total", "The points of the dice kept.")
 
     @property
     def centre(self) -> tuple[int, ...]:
@@ -124,7 +123,23 @@ def checked_turn(
     return kept, rolled
 
 
-class Game(CompiledGame):
+KERNELS = Kernels(
+    state=kernels.STATE,
+    start=kernels.start,
+    roll=kernels.roll,
+    moves=kernels.moves,
+    apply=kernels.apply,
+    outcome=kernels.outcome,
+    decode=lambda rules, code: MOVES[code],
+    max_moves=WORM,
+    estimator=ESTIMATOR,
+    pack_rules=pack_rules,
+    pack=pack,
+    unpack=no_unpack,
+)
+
+
+class Game(CoreGame):
     """A game of Pickomino for 2 to 7 players.
 
     >>> game = Game(dice="manual")
@@ -137,27 +152,20 @@ class Game(CompiledGame):
         name="pickomino",
         title="Pickomino",
         rules=Rules,
-        state=kernels.STATE,
         view=View,
-        board="gamelab.pickomino.plots.board",
+        board=old_board("gamelab.pickomino.plots.board", False),
         players=range(2, MAX_PLAYERS + 1),
         usual_players=2,
-        start=kernels.start,
-        roll=kernels.roll,
-        moves=kernels.moves,
-        apply=kernels.apply,
-        outcome=kernels.outcome,
         counts=kernels.COUNTED,
-        decode=lambda rules, code: MOVES[code],
-        max_moves=WORM,
         agents=SPECS,
         best=best,
-        estimator=ESTIMATOR,
         actions=lambda rules, players: len(MOVES),
         action=lambda rules, players, move: MOVES.index(move),
         faces=FACES,
         parse=parse,
         explain=explain,
+        kernels=KERNELS,
+        rulebook=Rulebook,
     )
 
     @classmethod

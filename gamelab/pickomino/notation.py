@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from gamelab.core import checks, is_nothing, note_reading, parse_dice
+from gamelab.core import checks
+from gamelab.core.model.notation import is_nothing, note_reading, parse_dice
 
 from .rules.pieces import MOVES, WORM, Move, face_name
 

@@ -6,7 +6,8 @@ import functools
 
 import pandas as pd
 
-from gamelab.core import remake, simulate
+from gamelab.core.files.shipped import remake
+from gamelab.core.runs.simulation import simulate
 
 from .agents.training import weights_from_nothing
 from .analysis.studies import FILES, SEED, SHIPPED_GAMES, play_study

@@ -1,6 +1,1 @@
-"""How all games are shown: plots, widgets and pages."""
-
-import lazy_loader
-
-# The names are in __init__.pyi. Each is imported when first used.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+"""How things are shown: figures, widgets and pages. It knows no game."""

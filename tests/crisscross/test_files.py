@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamelab.core.storage.files import shipped
+from gamelab.core.files.paths import shipped
 from gamelab.crisscross import Rules, read_grid, score_grid
 from gamelab.crisscross.notation import checked_grid
 

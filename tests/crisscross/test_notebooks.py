@@ -8,7 +8,7 @@ import pytest
 
 from gamelab import crisscross
 from gamelab.crisscross import Rules
-from gamelab.ui.figures.text import DISAGREE
+from gamelab.ui.plots.text import DISAGREE
 from tests.crisscross.analysis.test_random_grids import MEANS
 from tests.support.explorers import drive
 from tests.support.notebooks import reader

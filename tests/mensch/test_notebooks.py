@@ -8,7 +8,7 @@ from matplotlib.colors import to_hex
 
 import gamelab
 from gamelab import mensch
-from gamelab.ui.figures.text import DISAGREE
+from gamelab.ui.plots.text import DISAGREE
 from tests.support.explorers import drive
 from tests.support.notebooks import reader
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import gamelab
-from gamelab.core import before_moves
+from gamelab.core.model.game import before_moves
 from gamelab.patchwork import Game, Rules
 
 DOMINO, BAR, CROSS = 1, 18, 21  # 2·1·0, 7·1·1 and 0·3·1

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from gamelab import patchwork
-from gamelab.ui.figures.text import DISAGREE
-from gamelab.ui.figures.theme import sources
+from gamelab.ui.plots.text import DISAGREE
+from gamelab.ui.plots.theme import sources
 from tests.support.explorers import drive
 from tests.support.notebooks import reader
 

@@ -9,7 +9,7 @@ from scipy import stats
 
 from gamelab import perudo
 from gamelab.perudo import Bid, Game, remake
-from gamelab.ui.figures.text import DISAGREE
+from gamelab.ui.plots.text import DISAGREE
 from tests.support.explorers import drive
 from tests.support.notebooks import reader
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamelab import pickomino
-from gamelab.core import HeadedTable
+from gamelab.core.files.tables import HeadedTable
 from gamelab.pickomino import read_rolls
 
 ROLLS = [(1, 2, 2, 4, 6), (3, 6, 6), (5,)]

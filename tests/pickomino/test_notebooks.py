@@ -9,8 +9,8 @@ import pytest
 from gamelab import pickomino
 from gamelab.pickomino import Game
 from gamelab.pickomino.analysis.studies import play_study
-from gamelab.ui.figures import theme
-from gamelab.ui.figures.text import DISAGREE
+from gamelab.ui.plots import theme
+from gamelab.ui.plots.text import DISAGREE
 from tests.support.explorers import drive
 from tests.support.notebooks import reader
 

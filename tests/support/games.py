@@ -5,10 +5,10 @@ import importlib
 import numpy as np
 import pytest
 
-from gamelab.core.model.registry import bundled_games
+from gamelab.core import wiring
 
-every_game = pytest.mark.parametrize("name", [*bundled_games(), "pig"])
-every_bundled_game = pytest.mark.parametrize("name", bundled_games())
+every_game = pytest.mark.parametrize("name", [*wiring.games, "pig"])
+every_bundled_game = pytest.mark.parametrize("name", list(wiring.games))
 
 
 def package(name):

@@ -11,8 +11,8 @@ import nbformat
 from matplotlib import pyplot, rc_context
 from matplotlib.figure import Figure
 
-from gamelab.ui.figures import text, theme
 from gamelab.ui.pages import notebooks
+from gamelab.ui.plots import text, theme
 from gamelab.ui.widgets.explorer import Explorer
 
 

@@ -176,6 +176,26 @@ class Reroll(gamelab.Rulebook):
         return [state[1]]
 
 
+class Digits(gamelab.Rulebook):
+    """Too large to solve: each names a digit in turn, which scores if it ends a sum of sevens."""
+
+    def start(self, players):
+        return ()
+
+    def to_move(self, state):
+        return len(state) % 2 if len(state) < 10 else None
+
+    def moves(self, state):
+        return range(10)
+
+    def play(self, state, move):
+        return (*state, move)
+
+    def scores(self, state):
+        points = [digit * (sum(state[: n + 1]) % 7 == 0) for n, digit in enumerate(state)]
+        return sum(points[::2]), sum(points[1::2])
+
+
 def hold_at(points):
     def agent(view, moves, rng):
         return "hold" if view.state[2] >= points else "roll"

@@ -1,1 +1,1 @@
-"""What a game is: rules, a game in progress, views, agents, keyed dice and notation."""
+"""What a game is: rules, a game in progress, views, agents, and how a game is written down."""

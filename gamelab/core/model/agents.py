@@ -13,12 +13,13 @@ import numpy as np
 
 from .. import checks
 from ..errors import TuningWarning
-from ..native.compiled import Array, Choice, new_record
-from .chance import choose_randomly, stream
-from .engine import AgentData, AgentSpec, BaseEngine, Move
-from .moves import understand
+from ..native.chance import choose_randomly, stream
+from ..native.kernels import Array, Choice, new_record, thaw
+from .adapters import view_record
+from .engine import AgentData, AgentSpec, Engine, Move
+from .moves import codebook, understand
 from .rules import BaseRules
-from .view import BaseView, thaw, writable_state
+from .view import View
 
 AgentLike: TypeAlias = str | Callable[..., Move]
 
@@ -42,7 +43,7 @@ class PreparedAgent(threading.local):
 @functools.lru_cache(maxsize=64)
 def prepared(agent: Agent, rules: BaseRules, players: int) -> PreparedAgent:
     """An agent made ready for these rules and this many players."""
-    agent = settled(agent, rules, players)
+    agent = resolve_best(agent, rules, players)
     prepare = agent._spec.prepare
     return PreparedAgent(prepare(rules, players, **agent._settings) if prepare else AgentData())
 
@@ -51,7 +52,7 @@ def prepared(agent: Agent, rules: BaseRules, players: int) -> PreparedAgent:
 class Agent:
     """A built-in agent with its parameters. Call it as `agent(view, moves, rng)`."""
 
-    _engine: BaseEngine
+    _engine: Engine
     name: str
     _parameters: tuple[tuple[str, Any], ...] = ()
 
@@ -62,7 +63,7 @@ class Agent:
 
     @property
     def _spec(self) -> AgentSpec:
-        """How it is made. "best" has none until it is `settled`."""
+        """How it is made. "best" has none until it is resolved."""
         return self._engine.agents[self.name]
 
     @property
@@ -74,10 +75,13 @@ class Agent:
         settings = ", ".join(f"{name}={value!r}" for name, value in self._parameters)
         return f"{self.name}({settings})" if settings else self.name
 
-    def __call__(self, view: BaseView, moves: Sequence[Move], rng: np.random.Generator) -> Move:
+    def _fingerprinted(self) -> list[Any]:
+        return [repr(self)]
+
+    def __call__(self, view: View, moves: Sequence[Move], rng: np.random.Generator) -> Move:
         """Its choice among `moves`, which may be only some of the legal ones."""
         checks.instance("rng", rng, np.random.Generator, "a numpy.random.Generator")
-        legal, values, chosen = weigh(self, view, int(rng.integers(checks.MAX_SEED)))
+        legal, values, chosen = evaluate_moves(self, view, int(rng.integers(checks.MAX_SEED)))
         offered = checks.items("moves", moves, 1, 10 * len(legal) + 10_000)
         if offered == legal:
             return legal[chosen]
@@ -88,7 +92,7 @@ class Agent:
         return legal[chosen]
 
 
-def settled(agent: Any, rules: BaseRules, players: int) -> Any:
+def resolve_best(agent: Any, rules: BaseRules, players: int) -> Any:
     """The agent that "best" stands for at this table; any other agent as it is."""
     if isinstance(agent, Agent) and agent.name == BEST:
         return built_in(agent._engine, *agent._engine.best(rules, players))
@@ -102,32 +106,32 @@ def is_compiled(agent: Any) -> bool:
 
 def unit_of(agent: Agent, rules: BaseRules, players: int) -> str:
     """What an agent's values measure."""
-    unit = settled(agent, rules, players)._spec.unit
+    unit = resolve_best(agent, rules, players)._spec.unit
     return unit if isinstance(unit, str) else unit(rules, players)
 
 
 def span_of(agent: Agent, rules: BaseRules, players: int) -> float | None:
     """How far a sure win lies from a sure loss in an agent's values; None if that is not known."""
-    span = settled(agent, rules, players)._spec.span
+    span = resolve_best(agent, rules, players)._spec.span
     return span(rules, players) if callable(span) else span
 
 
-def weigh(agent: Agent, view: Any, seed: int) -> tuple[list[Move], Array, int]:
+def evaluate_moves(agent: Agent, view: Any, seed: int) -> tuple[list[Move], Array, int]:
     """The legal moves, an agent's value for each (NaN where it has none) and the one it plays."""
-    checks.instance("view", view, BaseView, f"a view of {agent._engine.title}")
-    agent = _for_engine(agent, view._book.engine)
+    checks.instance("view", view, View, f"a view of {agent._engine.title}")
+    agent = _for_engine(agent, view._adapter.engine)
     if agent is None:
         raise TypeError(f"view must be a view of the agent's game, not {checks.brief(view)}")
     if view.seat is None or view.seat != view.to_move:
         raise ValueError(f"{agent} needs the view of a seat that is to move")
-    agent = settled(agent, view.rules, view.players)
-    ready, book = prepared(agent, view.rules, view.players), view._book
+    agent = resolve_best(agent, view.rules, view.players)
+    ready = prepared(agent, view.rules, view.players)
     warn_if_mistuned(agent, ready.caveat)
     if not agent._spec.compiled:
         moves, rng = view._legal(), np.random.default_rng(seed)
         values = np.full(len(moves), np.nan)
         return moves, values, agent._spec.choose(view, moves, values, rng, **agent._settings)
-    state = writable_state(view)
+    book, state = codebook(view.rules), view_record(view)
     codes = book.legal(state)
     values = np.full(len(codes), np.nan)
     choice = Choice(np.array(codes, np.int64), values, ready.weights, stream(seed))
@@ -135,7 +139,7 @@ def weigh(agent: Agent, view: Any, seed: int) -> tuple[list[Move], Array, int]:
     return [book[code] for code in codes], values, chosen
 
 
-def _for_engine(agent: Agent, engine: BaseEngine) -> Any:
+def _for_engine(agent: Agent, engine: Engine) -> Any:
     """An agent for its own game, or for a rulebook that is derived from it; otherwise None."""
     if agent._engine is engine:
         return agent
@@ -157,7 +161,7 @@ def listing(specs: Mapping[str, AgentSpec]) -> dict[str, str]:
     return listed | {BEST: BEST_SUMMARY}
 
 
-def built_in(engine: BaseEngine, name: object, parameters: Mapping[str, Any]) -> Agent:
+def built_in(engine: Engine, name: object, parameters: Mapping[str, Any]) -> Agent:
     """A built-in agent of a game, with its parameters checked."""
     if not (isinstance(name, str) and name in engine.agents):
         name = checks.choice("agent", name, listing(engine.agents))
@@ -170,7 +174,7 @@ def built_in(engine: BaseEngine, name: object, parameters: Mapping[str, Any]) ->
     return Agent(engine, name, tuple(checked))
 
 
-def agent_function(engine: BaseEngine, module: str) -> Callable[..., Agent]:
+def agent_function(engine: Engine, module: str) -> Callable[..., Agent]:
     """A game's `agent`, to stand in the `module` of that name."""
 
     def agent(name: str, **parameters: Any) -> Agent:
@@ -182,7 +186,7 @@ def agent_function(engine: BaseEngine, module: str) -> Callable[..., Agent]:
     return agent
 
 
-def resolve(engine: BaseEngine, agent: object) -> Callable[..., Move]:
+def resolve(engine: Engine, agent: object) -> Callable[..., Move]:
     """Anything that may stand for an agent, as something to call."""
     if isinstance(agent, str):
         return built_in(engine, agent, {})
@@ -198,7 +202,7 @@ def resolve(engine: BaseEngine, agent: object) -> Callable[..., Move]:
     return agent
 
 
-def checked_adviser(engine: BaseEngine, agent: object) -> Agent:
+def checked_adviser(engine: Engine, agent: object) -> Agent:
     """A user's `agent` argument where values are needed, which only a built-in agent has."""
     return checks.instance("agent", resolve(engine, agent), Agent, "a built-in agent")
 
@@ -212,3 +216,11 @@ def label_of(agent: Callable[..., Move]) -> str:
         return f"{label_of(agent.func)}({settings})"
     name = getattr(agent, "name", None) or getattr(agent, "__name__", None)
     return name if isinstance(name, str) else type(agent).__name__
+
+
+def checked_agent(engine: Engine, name: str, agent: Any) -> Callable[..., Move]:
+    """An agent, or an error that names the argument which it was given as."""
+    try:
+        return resolve(engine, agent)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{name}: {error}") from None

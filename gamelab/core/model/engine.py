@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from .. import checks
-from ..native.compiled import Array, Record
-from .registry import engine_of
-from .rules import BaseRules
+from .. import checks, wiring
+from ..native.kernels import Array, Record
+from .rules import BaseRules, engine_of
 
 Move = Any
 """A compiled game's move is a small `NamedTuple` of numbers and text, whose `__str__` people can
@@ -83,13 +83,77 @@ class Estimator:
 
 
 @dataclasses.dataclass(frozen=True, eq=False, kw_only=True)
-class BaseEngine:
-    """What the workbench knows of a game, compiled or plain."""
+class Kernels:
+    """A game's compiled rules. Every kernel begins with `(rules, state)`, which are records."""
+
+    state: np.dtype[Any]
+    start: Callable[[Record, Record], None]
+    """Set up a state that is all zeros but for `players` and `first`."""
+    roll: Callable[[Record, Record, Array], None]
+    """Take the dice that the state asked for."""
+    moves: Callable[[Record, Record, Array], int]
+    """Write the codes of the legal moves and return their number. Rules skip a seat that has no
+    move, so there is at least one."""
+    apply: Callable[[Record, Record, int], None]
+    """Play a legal move."""
+    outcome: Callable[[Record, Record, Array], None]
+    """Fill a zeroed row per seat: SCORE, STANDING, TURNS, then `counts`. Works mid-game too."""
+    hide: Callable[[Record, Record, int], None] | None = None
+    """`hide(rules, state, seat)`: erase what the seat, or a SPECTATOR, cannot see."""
+    redraw: Callable[[Record, Record, int, Record], None] | None = None
+    """`redraw(rules, state, seat, rng)`: draw anew what `hide` erased."""
+
+    max_moves: int
+    decode: Callable[[Any, int], Move]
+    """`decode(rules, code)`: the move that a code stands for, in any position."""
+    pack_rules: Callable[[Any], Record]
+    """The record of some `Rules`. Its type is the same for all, so other rules compile nothing."""
+    unpack: Callable[[Any, Record], Any]
+    """`unpack(rules, record)`: the plain state that views read, also once `hide` has been at it."""
+    pack: Callable[[Any, Any], Record | None] = lambda rulebook, state: None
+    """`pack(rulebook, state)`: the record of a visible state, by which the game's agents play its
+    rulebook; None if a house rule has led where the kernels cannot go."""
+    estimator: Estimator | None = None
+
+    def blank(self, players: int, first: int) -> Record:
+        """A state that is all zeros but for `players` and `first`."""
+        state = np.zeros(1, self.state)[0]
+        state["players"] = players
+        state["first"] = first
+        return state
+
+
+class Seats(NamedTuple):
+    """Who plays: their names, and their places at a table, which may have empty ones between."""
+
+    names: tuple[str, ...]
+    places: tuple[int, ...]
+
+
+class Board(NamedTuple):
+    """A game's picture, which serves its house rules too."""
+
+    draw: Callable[[Any, list[Move], pd.DataFrame | None, Seats], Any]
+    """`draw(view, moves, hint, seats)`: an `svg.Drawing`, on which `moves` can be clicked."""
+    marks: Callable[[Any, list[Move]], list[Move] | None]
+    """`marks(view, moves)`: those that it can offer, or None if it cannot show this position. The
+    others become buttons."""
+
+
+@dataclasses.dataclass(eq=False, kw_only=True)
+class Engine:
+    """What the workbench knows of a game."""
 
     name: str
     title: str
     rules: type[BaseRules]
     view: type[Any]
+    game: Any = None
+    """Its `Game` class, which sets this itself."""
+    kernels: Kernels | None = None
+    """None for a rulebook."""
+    rulebook: type[BaseRules] | None = None
+    """The same rules in plain Python, for house rules."""
     players: range
     usual_players: int
     agents: Mapping[str, AgentSpec]
@@ -101,30 +165,29 @@ class BaseEngine:
     action: Callable[[Any, int, Move], int]
     """`action(rules, players, move)`: its place in that space; distinct among the legal moves."""
     features: Callable[[Any], Array] | None = None
-    """`features(view)`: a learner's observation. The default is every number in the state."""
+    """`features(view)`: a learner's observation. The default is every number in the record."""
 
-    board: str | None = None
-    """The module that has `draw(view, moves=(), hint=None)`. It is imported only to be shown."""
+    board: Board | None = None
     seat_names: tuple[str, ...] = ()
     """What the box calls the seats, such as their colours."""
     counts: tuple[str, ...] = ()
+    hides: bool = False
+    """Whether a seat cannot see everything."""
     random_start: bool = False
     """Whether a random seat begins, rather than seat 0."""
     move_limit: int = 100_000
     """Rolls and moves together, after which a game is given up."""
     faces: Mapping[str, int] = dataclasses.field(default_factory=dict)
     """Lower-case words and letters that people type for a die's faces."""
-    hide: Callable[..., Any] | None = None
-    """Set if a seat cannot see everything. In a compiled game it is the kernel
-    `hide(rules, state, seat)`, which erases what the seat, or a SPECTATOR, cannot see."""
     parse: Callable[[Any, str], Move] | None = None
     """`parse(view, text)`: a move as people say it. Its printed form is always understood."""
-    parses_rulebooks: bool = False
-    """Whether `parse` takes the view of the game's rulebook as it is, and needs no twin."""
-    alike: Callable[[Move], Any] | None = None
-    """`alike(move)`: the same for moves that differ in name only, and so are no real choice."""
     explain: Callable[[Any, Move], str | None] | None = None
     """`explain(view, move)`: the whole message for an illegal move, or None for the usual one."""
+    alike: Callable[[Move], Any] | None = None
+    """`alike(move)`: the same for moves that differ in name only, and so are no real choice."""
+    is_turn: Callable[[Move], bool] | None = None
+    """Whether a move counts as a turn, in a game whose turns are single moves. Otherwise a
+    rulebook's turn lasts until another seat moves or rolls."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return engine_of, (self.rules,)
@@ -140,33 +203,8 @@ class BaseEngine:
         return self.seat_names[seat] if seat < len(self.seat_names) else f"Seat {seat}"
 
 
-@dataclasses.dataclass(frozen=True, eq=False, kw_only=True)
-class Engine(BaseEngine):
-    """A compiled game's types and kernels. Every kernel begins with `(rules, state)`."""
-
-    state: np.dtype[Any]
-    start: Callable[[Record, Record], None]
-    """Set up a state that is all zeros but for `players` and `first`."""
-    roll: Callable[[Record, Record, Array], None]
-    """Take the dice that the state asked for."""
-    moves: Callable[[Record, Record, Array], int]
-    """Write the codes of the legal moves and return their number. Rules skip a seat that has no
-    move, so there is at least one."""
-    apply: Callable[[Record, Record, int], None]
-    """Play a legal move."""
-    outcome: Callable[[Record, Record, Array], None]
-    """Fill a zeroed row per seat: SCORE, STANDING, TURNS, then `counts`. Works mid-game too."""
-
-    decode: Callable[[Any, int], Move]
-    """`decode(rules, code)`: the move that a code stands for, in any position."""
-    max_moves: int
-    redraw: Callable[[Record, Record, int, Record], None] | None = None
-    """`redraw(rules, state, seat, rng)`: draw anew what `hide` erased."""
-    estimator: Estimator | None = None
-
-    def blank(self, players: int, first: int) -> Record:
-        """A state that is all zeros but for `players` and `first`."""
-        state = np.zeros(1, self.state)[0]
-        state["players"] = players
-        state["first"] = first
-        return state
+def engine_named(name: object) -> Engine:
+    """That of a game that comes with gamelab, or of a user's compiled one that was imported."""
+    own = {kind._engine.name: kind._engine for kind in BaseRules.__subclasses__() if kind._engine}
+    name = checks.choice("the game", name, sorted({*own, *wiring.games}))
+    return wiring.games[name]().Game.engine if name in wiring.games else own[name]

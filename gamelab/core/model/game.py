@@ -1,26 +1,26 @@
-"""One game, step by step: what is the same whether its rules are compiled or plain."""
+"""One game, step by step."""
 
 from __future__ import annotations
 
 import copy
-import importlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from .. import checks
-from ..native.compiled import Array
-from ..native.state import CHANCE, OVER, SCORE, SHARED, SPECTATOR, STANDING
-from ..storage.saved_games import write_game
-from ..storage.transcripts.writing import transcript_of
-from .agents import BEST, AgentLike, checked_adviser, unit_of, weigh
-from .engine import Move
-from .move_table import MoveTable
-from .moves import locate, understand
+from .. import checks, wiring
+from ..native.kernels import CHANCE, OVER, SCORE, SHARED, SPECTATOR, STANDING, Array, Record
+from .adapters import Adapter, RulebookAdapter, adapter_for, as_dice, kernel_adapter
+from .agents import BEST, AgentLike, checked_adviser, evaluate_moves, unit_of
+from .engine import Engine, Move
+from .moves import MoveTable, locate, understand
+from .rulebook import Rulebook
+from .rules import checked_engine, checked_rules, plain
+from .saved_games import write_game
+from .transcripts.writing import transcript_of
 
 MAX_NAME = 200
 
@@ -39,89 +39,95 @@ class Step(NamedTuple):
         return f"{who} rolls {' '.join(map(str, self.dice))}"
 
 
-class BaseGame:
-    """A game in progress. A subclass holds the position, through the methods that come first."""
+class Game:
+    """A game in progress, under a game's `Rules()` or any rulebook.
 
-    engine: Any
-    _book: Any
+    With `dice="manual"` it waits for `roll` whenever dice are due. `first` is the seat that begins;
+    by default the rules decide. Each compiled game has a subclass, which sets `engine` and has a
+    `from_position` of its own.
+    """
+
+    engine: Engine
+
+    def __init_subclass__(cls) -> None:
+        if "engine" in vars(cls):
+            cls.engine.game = cls
+            cls.engine.rules._engine = cls.engine
+
+    def __new__(cls, rules: Any = None, *arguments: Any, **named: Any) -> Self:
+        own = checked_engine(rules).game if cls is Game and rules is not None else cls
+        return super().__new__(own)
+
+    def __init__(
+        self,
+        rules: Any = None,
+        players: int | None = None,
+        seed: int | None = None,
+        dice: str = "random",
+        first: int | None = None,
+    ) -> None:
+        if hasattr(self, "engine"):
+            rules = checked_rules(rules, self.engine.rules)
+        checked_engine(rules)
+        self._begin(adapter_for(rules, players), checks.seed(seed), 0, dice, first)
+
+    @classmethod
+    def from_position(
+        cls,
+        state: Any,
+        *,
+        rules: Rulebook,
+        players: int | None = None,
+        seed: int | None = None,
+        dice: str = "random",
+    ) -> Self:
+        """The game from one of a rulebook's states."""
+        engine = checked_engine(checks.instance("rules", rules, Rulebook))
+        adapter = RulebookAdapter(rules, engine.checked_players(players))
+        return cls._at(adapter, adapter.at(state), None, checks.seed(seed), 0, dice)
+
+    @classmethod
+    def _at(cls, *opening: Any) -> Self:
+        game = cls.__new__(cls)
+        game._open(*opening)
+        return game
 
     def _begin(
-        self, rules: Any, players: int | None, seed: int, number: int, dice: str, first: int | None
+        self, adapter: Adapter[Any], seed: int, number: int, dice: str, first: int | None
     ) -> None:
         """Start game `number` of a seed."""
-        raise NotImplementedError
-
-    def _snapshot(self) -> Any:
-        """The position, as a value that never changes."""
-        raise NotImplementedError
-
-    def _restore(self, snapshot: Any) -> None:
-        raise NotImplementedError
-
-    def _raw_to_move(self) -> int:
-        """A seat, CHANCE or OVER."""
-        raise NotImplementedError
-
-    def _roller(self) -> int:
-        """The seat that the due roll is for, or SHARED."""
-        raise NotImplementedError
-
-    def _asked(self) -> tuple[int, int | None] | None:
-        """The number of dice that are due and their faces, None for a shuffle's; or no dice."""
-        raise NotImplementedError
-
-    def _due(self) -> str:
-        """The roll that is due, to follow "Enter"."""
-        raise NotImplementedError
-
-    def _find_options(self) -> tuple[list[int], list[Move]]:
-        """The legal moves' codes, which a run records, and the moves."""
-        raise NotImplementedError
-
-    def _apply(self, code: int) -> None:
-        raise NotImplementedError
-
-    def _drawn(self) -> Any:
-        """The roll that the seed gives."""
-        raise NotImplementedError
-
-    def _entered(self, typed: Any) -> Any:
-        """The roll that a person typed, checked."""
-        raise NotImplementedError
-
-    def _roll(self, roll: Any) -> None:
-        raise NotImplementedError
-
-    def _outcome(self) -> Array:
-        """A row per seat, with at least the columns SCORE and STANDING."""
-        raise NotImplementedError
-
-    def _view(self, seat: int) -> Any:
-        raise NotImplementedError
+        position, first = adapter.start(seed, number, first)
+        origin = {"players": adapter.players, "first": first}
+        self._open(adapter, position, origin, seed, number, dice)
 
     def _open(
-        self, snapshot: Any, players: int, origin: Any, seed: int, number: int, dice: str
+        self, adapter: Adapter[Any], position: Any, origin: Any, seed: int, number: int, dice: str
     ) -> None:
-        self.engine = self._book.engine
-        self._players = players
+        self.engine = adapter.engine
+        self._adapter = adapter
         self._origin = origin  # how to set the game up again; None if that cannot be said
         self._seed = seed
         self._number = number
         self._manual = checks.choice("dice", dice, ("random", "manual")) == "manual"
         self._limit = self.engine.move_limit
         self._names: tuple[str, ...] | None = None
-        self.seat_places = tuple(range(players))  # a table may leave places empty between them
+        self.seat_places = tuple(range(self.players))  # a table may leave places empty
         self._steps: list[Step] = []
-        self._before: list[Any] = []  # the snapshot before each step
+        self._positions = [position]  # before each step, and after the last
         self._unknown: dict[int, tuple[int, ...]] = {}  # the dice seen, by step; never changed
-        self._legal: tuple[list[int], list[Move]] | None = None
-        self._restore(snapshot)
+        self._arrive()
         self._settle()
+
+    def _arrive(self) -> None:
+        """Make the last position the present one."""
+        self._position = self._positions[-1]
+        self._mover = self._adapter.to_move(self._position)  # a seat, CHANCE or OVER
+        self._legal: tuple[list[int], list[Move]] | None = None
 
     @property
     def rules(self) -> Any:
         """The rules in play."""
-        return self._book.rules
+        return self._adapter.rules
 
     @property
     def seed(self) -> int:
@@ -131,7 +137,7 @@ class BaseGame:
     @property
     def players(self) -> int:
         """The number of seats."""
-        return self._players
+        return self._adapter.players
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -154,17 +160,22 @@ class BaseGame:
     @property
     def to_move(self) -> int | None:
         """The seat to move, `gamelab.CHANCE` before a roll, or None once the game is over."""
-        return None if self.over else self._raw_to_move()
+        return None if self.over else self._mover
 
     @property
     def finished(self) -> bool:
         """Whether the game has ended by its rules."""
-        return self._raw_to_move() == OVER
+        return self._mover == OVER
 
     @property
     def over(self) -> bool:
         """Whether the game has finished, or was given up at the move limit."""
         return self.finished or len(self._steps) >= self._limit
+
+    @property
+    def state(self) -> Any:
+        """The position as the rulebook's state, with what is hidden."""
+        return self._adapter.state(self._position)
 
     @property
     def history(self) -> tuple[Step, ...]:
@@ -192,17 +203,26 @@ class BaseGame:
     def view(self, seat: int | None = None) -> Any:
         """What a seat sees. The default is the seat to move, or a spectator if there is none."""
         if seat is None:
-            return self._view(max(self._raw_to_move(), SPECTATOR))
+            return self._view(max(self._mover, SPECTATOR))
         return self._view(checks.whole("seat", seat, 0, self.players - 1))
 
-    def _view_before(self, step: int) -> Any:
-        """What the seat that took a step of the history saw just before it."""
-        now, seat = self._snapshot(), self._steps[step].seat
-        self._restore(self._before[step])
-        try:
-            return self._view(SPECTATOR if seat is None else seat)
-        finally:
-            self._restore(now)
+    def _view(self, seat: int) -> Any:
+        return self._adapter.view(self._position, seat)
+
+    def _outcome(self) -> Array:
+        return self._adapter.outcome(self._position)
+
+    def _roller(self) -> int:
+        return self._adapter.roller(self._position)
+
+    def _asked(self) -> tuple[int, int | None] | None:
+        return self._adapter.asked(self._position)
+
+    def _due(self) -> str:
+        return self._adapter.due(self._position)
+
+    def _entered(self, typed: Any) -> Any:
+        return self._adapter.entered(self._position, typed)
 
     def legal_moves(self) -> list[Move]:
         """The moves of the seat to move; none before a roll or once the game is over."""
@@ -210,7 +230,11 @@ class BaseGame:
 
     def _options(self) -> tuple[list[int], list[Move]]:
         if self._legal is None:
-            self._legal = ([], []) if self.to_move in (None, CHANCE) else self._find_options()
+            self._legal = (
+                ([], [])
+                if self.to_move in (None, CHANCE)
+                else self._adapter.options(self._position)
+            )
         return self._legal
 
     def _need_a_move(self) -> tuple[list[int], list[Move]]:
@@ -223,7 +247,8 @@ class BaseGame:
         """Play a legal move, or its text. An illegal one leaves the game as it was."""
         codes, moves = self._need_a_move()
         index = locate(move, moves)
-        self._apply(codes[understand(move, moves, self.view()) if index is None else index])
+        index = understand(move, moves, self.view()) if index is None else index
+        self._apply(codes[index], moves[index])
         self._settle()
 
     def roll(self, dice: Any = None) -> None:
@@ -233,18 +258,20 @@ class BaseGame:
             raise ValueError(f"no roll is due: {'the game is over' if self.over else why}")
         self._roll(self._drawn() if dice is None else self._entered(dice))
 
-    def _note_move(self, move: Move) -> None:
-        self._note(Step(self._raw_to_move(), move))
+    def _drawn(self) -> Any:
+        return self._adapter.drawn(self._position, self._seed, self._number)
 
-    def _note_roll(self, dice: tuple[Any, ...]) -> None:
-        seat = self._roller()
-        self._note(Step(None if seat == SHARED else seat, None, dice))
+    def _apply(self, code: int, move: Move) -> None:
+        self._take(Step(self._mover, move), self._adapter.play(self._position, code, move))
 
-    def _note(self, step: Step) -> None:
-        """Add a step that is about to be taken to the history."""
+    def _roll(self, outcome: Any) -> None:
+        seat, after = self._roller(), self._adapter.roll(self._position, outcome)
+        self._take(Step(None if seat == SHARED else seat, None, as_dice(outcome)), after)
+
+    def _take(self, step: Step, position: Any) -> None:
         self._steps.append(step)
-        self._before.append(self._snapshot())
-        self._legal = None
+        self._positions.append(position)
+        self._arrive()
 
     def _settle(self) -> None:
         """Roll until a seat is to move, unless the dice are entered by hand."""
@@ -261,9 +288,8 @@ class BaseGame:
     def _rewind(self, steps: int) -> None:
         """Keep only the first `steps` entries of the history."""
         if steps < len(self._steps):
-            self._restore(self._before[steps])
-            self._legal = None
-            del self._steps[steps:], self._before[steps:]
+            del self._steps[steps:], self._positions[steps + 1 :]
+            self._arrive()
             self._unknown = {step: seen for step, seen in self._unknown.items() if step < steps}
 
     def copy(self) -> Self:
@@ -271,18 +297,13 @@ class BaseGame:
         return copy.copy(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        own = {"_steps": list(self._steps), "_before": list(self._before), "_legal": None}
-        return vars(self) | own | {"_position": self._snapshot()}
-
-    def __setstate__(self, fields: dict[str, Any]) -> None:
-        vars(self).update(fields)
-        self._restore(fields["_position"])
+        return vars(self) | {"_steps": list(self._steps), "_positions": list(self._positions)}
 
     def hint(self, agent: AgentLike = BEST) -> pd.DataFrame:
         """The legal moves as a built-in agent ranks them: `move` and `value`, its choice first."""
         self._need_a_move()
         adviser = checked_adviser(self.engine, agent)
-        moves, values, chosen = weigh(adviser, self.view(), len(self._steps))
+        moves, values, chosen = evaluate_moves(adviser, self.view(), len(self._steps))
         order = [chosen, *(i for i in np.argsort(-values, kind="stable") if i != chosen)]
         ranked = pd.Series([moves[i] for i in order], dtype=object)
         table = MoveTable({"move": ranked, "value": values[order]})
@@ -305,13 +326,10 @@ class BaseGame:
         return f"<{self.engine.title} for {self.players}: {status}>"
 
     def _repr_html_(self) -> str | None:
-        if not self.engine.board:
-            return None
-        boards = importlib.import_module("gamelab.ui.figures.boards")
-        return boards.draw(self._view(SPECTATOR), game=self).picture()
+        return wiring.board_html(self._view(SPECTATOR), self)
 
 
-def unseen_moves(game: BaseGame) -> set[int]:
+def unseen_moves(game: Game) -> set[int]:
     """The steps of the moves whose player had seen a roll that is unknown to us."""
     blind: dict[int | None, bool] = {}
     found = set()
@@ -323,8 +341,48 @@ def unseen_moves(game: BaseGame) -> set[int]:
     return found
 
 
-def ranked_moves(game: BaseGame, agent: AgentLike = BEST) -> pd.DataFrame:
-    """A game's `advise`: a hint, with each move's `cost` against the agent's own choice."""
+def advise(game: Game, agent: AgentLike = BEST) -> pd.DataFrame:
+    """A position's `move`s, ranked, with their `value`, and `cost` against the agent's choice."""
     table = game.hint(agent)
     table["cost"] = (table["value"][0] - table["value"]).clip(lower=0)
     return table
+
+
+def game_at(
+    rules: Any, state: Record, position: Mapping[str, Any] | None, seed: int | None, dice: str
+) -> Any:
+    """A compiled game from a valid record. `position` has the `from_position` arguments for it."""
+    adapter = kernel_adapter(rules, int(state["players"]))
+    origin = None if position is None else {"position": plain(position)}
+    return adapter.engine.game._at(adapter, state.tobytes(), origin, checks.seed(seed), 0, dice)
+
+
+def whole_state(game: Game) -> Record:
+    """A copy of a compiled game's record, with what is hidden."""
+    return kernel_adapter(game.rules, game.players).record(game._position)
+
+
+def share_dice(game: Game, source: Game) -> None:
+    """Let a game's coming rolls be those that another game's seed gives."""
+    game._seed = source._seed
+    game._number = source._number
+
+
+def position_before(game: Game, step: int) -> Any:
+    """A copy of a game as it stood before an entry of its history."""
+    position = game.copy()
+    position._rewind(step)
+    return position
+
+
+def before_moves(game: Game) -> Iterator[tuple[Any, Move]]:
+    """A copy of a game as it stood before each of its moves, and that move."""
+    for index, step in enumerate(game.history):
+        if step.dice is None:
+            yield position_before(game, index), step.move
+
+
+def view_before(game: Game, step: int) -> Any:
+    """What the seat that took a step of the history saw just before it."""
+    seat = game._steps[step].seat
+    return game._adapter.view(game._positions[step], SPECTATOR if seat is None else seat)

@@ -1,4 +1,4 @@
-"""Between the codes that kernels use and the named moves that people see."""
+"""Moves: their codes in kernels, their text, and tables that show them as people type them."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from .. import checks
-from ..native.compiled import Record
-from .engine import Move
-from .registry import engine_of
-from .rules import BaseRules, packed, plain
+from ..native.kernels import Record
+from .engine import Kernels, Move
+from .rules import BaseRules, engine_of, packed, plain
 
 LISTED = 8
 
@@ -22,11 +22,11 @@ class Codebook(dict[int, Move]):
 
     def __init__(self, rules: BaseRules) -> None:
         self.rules = rules
-        self.engine = engine_of(rules)
+        self.kernels: Kernels = engine_of(rules).kernels
         self.record = packed(rules)
 
     def __missing__(self, code: int) -> Move:
-        move = self[code] = self.engine.decode(self.rules, code)
+        move = self[code] = self.kernels.decode(self.rules, code)
         return move
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -36,8 +36,8 @@ class Codebook(dict[int, Move]):
         """The codes of the moves that the seat to move has; none while no seat is to move."""
         if state["to_move"] < 0:
             return []
-        codes = np.empty(self.engine.max_moves, np.int64)
-        return codes[: self.engine.moves(self.record, state, codes)].tolist()
+        codes = np.empty(self.kernels.max_moves, np.int64)
+        return codes[: self.kernels.moves(self.record, state, codes)].tolist()
 
 
 @functools.lru_cache(maxsize=32)
@@ -59,7 +59,7 @@ def locate(move: Any, moves: Sequence[Move]) -> int | None:
 
 def understand(move: Any, moves: Sequence[Move], view: Any) -> int:
     """Where a move, or its text, is among the legal ones; or an error that says why it is not."""
-    engine = view._book.engine
+    engine = engine_of(view.rules)
     if isinstance(move, str):
         typed = move.casefold().split()
         for index, legal in enumerate(moves):
@@ -70,7 +70,7 @@ def understand(move: Any, moves: Sequence[Move], view: Any) -> int:
     found = locate(move, moves)
     if found is not None:
         return found
-    if not view._book.rules._compiled:  # its moves may be plain numbers or tuples
+    if not engine.kernels:  # a rulebook's moves may be plain numbers or tuples
         equal = [index for index, legal in enumerate(moves) if plain(legal) == plain(move)]
         if len(equal) == 1 and not isinstance(move, bool):
             return equal[0]
@@ -80,3 +80,56 @@ def understand(move: Any, moves: Sequence[Move], view: Any) -> int:
     more = f" and {len(moves) - LISTED:,} more" if len(moves) > LISTED else ""
     error = ValueError if named or isinstance(move, str | type(moves[0])) else TypeError
     raise error(reason or f"{checks.brief(move)} is not a legal move; these are: {listed}{more}")
+
+
+def _as_text(value: Any) -> Any:
+    """pandas takes a named tuple apart, and shows its bare fields."""
+    return str(value) if isinstance(value, tuple) and hasattr(value, "_fields") else value
+
+
+def _readable(column: pd.Series) -> pd.Series:
+    if column.dtype != object:
+        return column
+    return pd.Series(map(_as_text, column), column.index, object, column.name)
+
+
+class MoveColumn(pd.Series):
+    """A row or column of a `MoveTable`."""
+
+    @property
+    def _constructor(self) -> Any:
+        return MoveColumn
+
+    @property
+    def _constructor_expanddim(self) -> Any:
+        return MoveTable
+
+    def to_string(self, *given: Any, **named: Any) -> Any:
+        return _readable(pd.Series(self)).to_string(*given, **named)
+
+
+class MoveTable(pd.DataFrame):
+    """A DataFrame like any other, but for how the moves in it are printed."""
+
+    @property
+    def _constructor(self) -> Any:
+        return MoveTable
+
+    @property
+    def _constructor_sliced(self) -> Any:
+        return MoveColumn
+
+    def _as_text(self) -> pd.DataFrame:
+        table = pd.DataFrame(self).copy()
+        for place in range(table.shape[1]):
+            table.isetitem(place, _readable(table.iloc[:, place]))
+        return table
+
+    def to_string(self, *given: Any, **named: Any) -> Any:
+        return self._as_text().to_string(*given, **named)
+
+    def to_html(self, *given: Any, **named: Any) -> Any:
+        return self._as_text().to_html(*given, **named)
+
+    def _repr_html_(self) -> str | None:
+        return self._as_text()._repr_html_()

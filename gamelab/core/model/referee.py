@@ -11,10 +11,10 @@ from typing import Any, NoReturn
 
 from .. import checks
 from ..errors import RulebookError
-from ..native.state import CHANCE, OVER, SHARED, SPECTATOR
-from .registry import engine_of
+from ..native.kernels import CHANCE, OVER, SHARED, SPECTATOR
 from .rolls import Throw
 from .rulebook import OPTIONAL, REQUIRED, Rulebook
+from .rules import engine_of
 
 _STATE = reprlib.Repr()
 _STATE.maxother = _STATE.maxstring = 400
@@ -165,12 +165,12 @@ class Referee:
 
     def visible(self, state: Any, seat: int) -> Any:
         """What a seat, or a SPECTATOR, sees."""
-        if not self.engine.hide:
+        if not self.engine.hides:
             return state
         return self._state_from("visible", state, None if seat == SPECTATOR else seat)
 
     def redraw(self, seen: Any, seat: int, rng: Any) -> Any:
         """A whole state that a seat could be in."""
-        if not self.engine.hide:
+        if not self.engine.hides:
             return seen
         return self._state_from("redraw", seen, None if seat == SPECTATOR else seat, rng)

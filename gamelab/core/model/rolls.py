@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from .. import checks
-from ..native.state import MAX_DICE, SHARED
+from ..native.kernels import MAX_DICE, SHARED
 
 MAX_LISTED = 1_000_000
 MAX_SHUFFLED = 1000

@@ -11,9 +11,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .. import checks
-from ..native.state import MAX_PLAYERS
-from .rules import BaseRules, rule_names
+from .. import checks, wiring
+from ..native.kernels import MAX_PLAYERS
+from .rules import BaseRules, allowed_in, rule_names
 
 REQUIRED = ("start", "to_move", "moves", "play", "scores")
 OPTIONAL = ("chances", "roll", "roller", "standings", "visible", "redraw", "draw", "estimate")
@@ -47,8 +47,6 @@ class Rulebook(BaseRules):
     Nim(matches=5)
     """
 
-    _compiled = False
-
     player_counts: ClassVar[range] = range(1, MAX_PLAYERS + 1)
     """The numbers of players that the game is for."""
     seat_names: ClassVar[tuple[str, ...]] = ()
@@ -66,9 +64,17 @@ class Rulebook(BaseRules):
                 raise TypeError(f"{cls.__name__} cannot have a rule named {name}: Rulebook uses it")
             if name in vars(cls):
                 setattr(cls, name, _frozen(vars(cls)[name]))
+        for name, allowed in allowed_in(cls).items():
+            if name in vars(cls):  # with its new default, it still allows what it did
+                field = dataclasses.field(default=vars(cls)[name], metadata={"allowed": allowed})
+                setattr(cls, name, field)
         cls.__annotations__ = annotated
         dataclasses.dataclass(frozen=True)(cls)
         cls.__init__ = _checking(cls.__init__)  # type: ignore[method-assign]
+
+    @classmethod
+    def _own_engine(cls) -> Any:
+        return wiring.rulebook_engine(cls)
 
     def start(self, players: int) -> Any:
         """The first state: any hashable value."""

@@ -14,7 +14,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from .compiled import Array, kernel
+from .kernels import Array, kernel
 
 Bits: TypeAlias = Any
 """A set of squares. It exists only in compiled code."""

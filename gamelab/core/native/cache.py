@@ -30,9 +30,8 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvid
 
 SHARED_MODULES = (
     "gamelab.core.native.bits",
-    "gamelab.core.native.compiled",
-    "gamelab.core.native.state",
-    "gamelab.core.model.chance",
+    "gamelab.core.native.chance",
+    "gamelab.core.native.kernels",
 )
 """The modules of core whose code a game's kernels may call."""
 

@@ -11,20 +11,9 @@ from typing import Any
 import numpy as np
 from numba import carray
 
-from ..model.chance import (
-    AGENT,
-    DICE,
-    SEATING,
-    STREAM,
-    below,
-    draw_dice,
-    game_key,
-    permute,
-    starter,
-)
-from .compiled import Array, Choice, Record, kernel
+from .chance import AGENT, DICE, SEATING, STREAM, below, draw_dice, game_key, permute, starter
+from .kernels import CHANCE, HEADER, MAX_DICE, MAX_PLAYERS, OVER, Array, Choice, Record, kernel
 from .pointers import ask, call, pointer
-from .state import CHANCE, HEADER, MAX_DICE, MAX_PLAYERS, OVER
 
 PYTHON = 0
 """In place of an agent's address: the loop returns, and Python chooses."""

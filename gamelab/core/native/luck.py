@@ -9,11 +9,22 @@ from __future__ import annotations
 import numpy as np
 from numba import carray
 
-from ..model.chance import draw_dice
-from .compiled import Array, Record, kernel
+from .chance import draw_dice
+from .kernels import (
+    CHANCE,
+    HEADER,
+    MAX_DICE,
+    MAX_PLAYERS,
+    OVER,
+    SCORE,
+    SHUFFLE,
+    STANDING,
+    Array,
+    Record,
+    kernel,
+)
 from .loop import ADDRESS, NUMBER, begin
 from .pointers import call, pointer
-from .state import CHANCE, HEADER, MAX_DICE, MAX_PLAYERS, OVER, SCORE, SHUFFLE, STANDING
 
 MAX_ROLLS = 2500
 """A roll that can fall in more ways than this, order aside, is given no luck."""

@@ -16,8 +16,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ..model.chance import STREAM
-from .compiled import Choice
+from .chance import STREAM
+from .kernels import Choice
 
 # The arguments of kernels that are not records.
 CODE = types.int64
@@ -47,15 +47,15 @@ def address_of(function: Any, arguments: tuple[Any, ...], returns_number: bool) 
 
 
 @functools.cache
-def rule_addresses(engine: Any, rules_type: np.dtype[Any]) -> dict[str, int]:
+def rule_addresses(kernels: Any, rules_type: np.dtype[Any]) -> dict[str, int]:
     """Where each of a game's five kernels is."""
-    both = rules_type, engine.state
+    both = rules_type, kernels.state
     return {
-        "start": address_of(engine.start, both, False),
-        "roll": address_of(engine.roll, (*both, CODES), False),
-        "moves": address_of(engine.moves, (*both, CODES), True),
-        "apply": address_of(engine.apply, (*both, CODE), False),
-        "outcome": address_of(engine.outcome, (*both, TABLE), False),
+        "start": address_of(kernels.start, both, False),
+        "roll": address_of(kernels.roll, (*both, CODES), False),
+        "moves": address_of(kernels.moves, (*both, CODES), True),
+        "apply": address_of(kernels.apply, (*both, CODE), False),
+        "outcome": address_of(kernels.outcome, (*both, TABLE), False),
     }
 
 

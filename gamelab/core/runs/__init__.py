@@ -1,1 +1,1 @@
-"""Many games: simulations, tournaments, sweeps, checkpoints and workers."""
+"""Many games: simulations, their summaries, files and checkpoints."""

@@ -10,16 +10,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
+import numpy as np
+
 from .. import checks
+from ..files.paths import FileInUseError, check_ending, free_path, locked, remove_drafts
+from ..fingerprint import VERSION, Fingerprint
 from ..model.agents import Agent
-from ..storage.files import FileInUseError, check_ending, free_path, locked, remove_drafts
-from ..storage.saved_games import contents_of
-from ..storage.saved_rulebooks import alike, has_code
-from ..storage.saved_runs import describe_spec, write_run
-from . import fingerprint_format1
-from .fingerprint import Fingerprint
-from .resuming import UnrepeatableError, changed_game, rows_in_order
-from .run import RowCollector, Run, open_run
+from ..model.rulebook import Rulebook
+from ..model.saved_games import contents_of
+from ..model.saved_rulebooks import alike, has_code
+from ..progress import progress
+from .run import RowCollector, Run, open_run, runner_for
+from .runner import column_types
+from .saved_runs import describe_spec, write_run
 from .spec import RunSpec
 
 SECONDS = 5.0
@@ -43,7 +46,8 @@ class Checkpoint:
     """A run's file. It is an ordinary saved run, with fingerprints of a user's code.
 
     An agent may fill a cache or a counter as it plays, so it is known both as it was when the run
-    began, as a new process has it, and as it was when the run stopped.
+    began, as a new process has it, and as it was when the run stopped. A file whose
+    fingerprints are of another version is resumed once all its games have been played again.
     """
 
     def __init__(self, path: Path, spec: RunSpec, record: int, seed_given: bool) -> None:
@@ -56,11 +60,9 @@ class Checkpoint:
         described = describe_spec(spec)
         self.settings = {name: described[name] for name in SETTINGS} | {"record": record}
         self.unseen: set[str] = set()
-        # Format 1's come first: they see the caches that an object fills when it is looked into.
-        old = isinstance(resume, dict) and "code" in resume
-        self.format1 = fingerprint_format1.fingerprints(spec.agents) if old else None
         self.known = [self._fingerprints()]
         self.saved = 0
+        self.outdated = False
         self.due = 0.0
         if self.unseen:
             _warn(
@@ -69,9 +71,13 @@ class Checkpoint:
             )
         if self.earlier is not None:
             self._check_settings(self.earlier, resume)
-            self._check_code(self.earlier, resume)
-            self._check_rows(self.earlier)
+            outdated = self.outdated = resume.get("fingerprint") != VERSION
+            if not outdated:
+                self._check_code(resume)
+            self._check_rows(self.earlier, every_game=outdated or bool(self.unseen))
             self.saved = len(self.earlier)
+            if outdated and (spec.luck or self.earlier._spec.keyed_turns):
+                self.earlier = None  # the same games, but their luck or turns are measured anew
 
     def _fingerprints(self) -> list[str | None]:
         """One for each agent, and one for the rules. What is built in has None."""
@@ -79,7 +85,7 @@ class Checkpoint:
         own = [None if isinstance(agent, Agent) else agent for agent in self.spec.agents]
         prints = [
             None if subject is None else Fingerprint(subject)
-            for subject in [*own, None if rules._compiled else rules]
+            for subject in [*own, rules if isinstance(rules, Rulebook) else None]
         ]
         self.unseen.update(*(found.unseen for found in prints if found))
         return [found.digest if found else None for found in prints]
@@ -108,12 +114,11 @@ class Checkpoint:
             if not alike(was := begun.get(name), now):
                 self._refuse(f"was begun with {told.get(name, f'{name}={was!r}, not {now!r}')}")
 
-    def _check_code(self, earlier: Run, resume: Any) -> None:
-        field = "code" if self.format1 else "fingerprints"
-        now = self.format1 or self.known[0]
+    def _check_code(self, resume: Any) -> None:
+        now = self.known[0]
         with contents_of(self.path.name):
-            listed = checks.items(field, resume[field], 1, 10**6)
-            known = [checks.items(field, entry, len(now), len(now)) for entry in listed]
+            listed = checks.items("fingerprints", resume["fingerprints"], 1, 10**6)
+            known = [checks.items("fingerprints", entry, len(now), len(now)) for entry in listed]
         if now not in known:
             names = [*map(repr, self.spec.labels), type(self.spec.rules).__name__]
             changed = [i for i, digest in enumerate(now) if digest != known[0][i]]
@@ -122,17 +127,17 @@ class Checkpoint:
                 f"was begun with other {what}: the code of {', '.join(names[i] for i in changed)}, "
                 "or a value that it uses, has changed"
             )
-        if not self.format1:
-            self.known = known
+        self.known = known
 
-    def _check_rows(self, earlier: Run) -> None:
+    def _check_rows(self, earlier: Run, every_game: bool) -> None:
         if not rows_in_order(earlier, self.spec):
             self._refuse("has been edited: its rows are no longer all there and in order")
         try:
-            difference = changed_game(earlier, self.spec, every_game=bool(self.unseen))
+            as_counted = dataclasses.replace(self.spec, keyed_turns=earlier._spec.keyed_turns)
+            difference = changed_game(earlier, as_counted, every_game)
         except UnrepeatableError:
             why = "an agent plays the same game differently each time, as if it did not use its rng"
-            if self.unseen:
+            if every_game:
                 self._refuse(f"cannot be checked: {why}")
             _warn(f"{self.path.name} is resumed on its fingerprints alone: {why}")
             return
@@ -145,12 +150,14 @@ class Checkpoint:
         news = collector.done > self.saved
         if last and (now := self._fingerprints()) not in self.known:
             self.known.append(now)
+            self.outdated = True
+        if self.outdated:
             news = collector.done >= max(self.saved, 1)
         if news and (last or began >= self.due):
             try:
-                resume = self.settings | {"fingerprints": self.known}
+                resume = self.settings | {"fingerprint": VERSION, "fingerprints": self.known}
                 write_run(collector.run(), self.path, overwrite=True, resume=resume)
-                self.saved = collector.done
+                self.saved, self.outdated = collector.done, False
             except FileInUseError as error:
                 _warn(f"{error}. The checkpoint still holds only {self.saved:,} games")
             self.due = time.monotonic() + max(SECONDS, 10 * (time.monotonic() - began))
@@ -158,3 +165,54 @@ class Checkpoint:
 
 def _warn(message: str) -> None:
     warnings.warn(message, RuntimeWarning, stacklevel=2)
+
+
+FEWEST, MOST = 4, 100
+SAMPLE_SECONDS = 2.0
+"""A sample has `MOST` games, or as many from `FEWEST` up as are played in this time."""
+REPEATS = 8
+
+
+class UnrepeatableError(Exception):
+    """The same game comes out differently each time, so playing it again shows nothing."""
+
+
+def rows_in_order(run: Run, spec: RunSpec) -> bool:
+    """Whether the rows are those of games 0, 1, 2…, each with all its players in order."""
+    if len(run.games) % spec.players or not set(column_types(spec.engine)) <= set(run.games):
+        return False
+    game, player = (run.games[n].to_numpy().reshape(-1, spec.players) for n in ("game", "player"))
+    return bool((game == np.arange(len(run))[:, None]).all() and (np.diff(player) > 0).all())
+
+
+def _sample(count: int) -> list[int]:
+    """The first game, the last, and others from all over the run."""
+    drawn = np.random.default_rng(count).choice(count, min(count, MOST), replace=False)
+    return list(dict.fromkeys([0, count - 1, *drawn.tolist()]))[: min(count, MOST)]
+
+
+def changed_game(run: Run, spec: RunSpec, every_game: bool) -> str | None:
+    """Play a sample of the games again, and describe the first that differs from its rows."""
+    numbers = range(len(run)) if every_game else _sample(len(run))
+    stored = {name: run.games[name].to_numpy() for name in run.games if name != "agent"}
+    spoiled = set(run.failures["game"])
+    runner = runner_for(spec)
+    deadline = None
+    with progress(len(numbers), "games checked") as advance:
+        for played, game in enumerate(numbers):
+            if deadline and played >= FEWEST and not every_game and time.monotonic() > deadline:
+                break
+            if game in spoiled:
+                continue
+            rows = slice(game * spec.players, (game + 1) * spec.players)
+            again = runner.play(game, 1, go_on=True)
+            if difference := again.difference({name: stored[name][rows] for name in stored}):
+                today = {name: column[0] for name, column in again.columns.items()}
+                if any(runner.play(game, 1, go_on=True).difference(today) for _ in range(REPEATS)):
+                    raise UnrepeatableError
+                return f"in game {game}, {difference}"
+            deadline = (
+                deadline or time.monotonic() + SAMPLE_SECONDS
+            )  # the first game may have compiled
+            advance(1)
+    return None

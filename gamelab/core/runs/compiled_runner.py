@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from ..model.adapters import kernel_adapter
 from ..model.agents import Agent, is_compiled, prepared
-from ..model.chance import STREAM, choose_randomly
-from ..model.moves import codebook
 from ..native import loop
-from ..native.compiled import Array, Record, new_record
+from ..native.chance import STREAM, choose_randomly
+from ..native.kernels import Array, Record, new_record
 from ..native.pointers import CHOICE, address_of, data_address, rule_addresses
 from .runner import BaseRunner, Failure, Outcomes, PythonSeats
 from .spec import RunSpec
@@ -29,33 +29,33 @@ class CompiledRunner(BaseRunner):
 
     def __init__(self, spec: RunSpec) -> None:
         super().__init__(spec)
-        engine = spec.engine
-        self.book = codebook(spec.rules)
-        self.state = bytearray(engine.state.itemsize)
-        self.codes = np.zeros(engine.max_moves, np.int64)
+        self.adapter = kernel_adapter(spec.rules, spec.players)
+        self.book, kernels = self.adapter.book, self.adapter.kernels
+        self.state = bytearray(kernels.state.itemsize)
+        self.codes = np.zeros(kernels.max_moves, np.int64)
         self.log = np.empty(spec.move_limit, np.int64)
         self.buffers = {
             "rules": self.book.record,
             "state": self.state,
             "codes": self.codes,
             "log": self.log,
-            "values": np.zeros(engine.max_moves),
+            "values": np.zeros(kernels.max_moves),
             "streams": np.zeros(spec.players, STREAM),
         }
         if spec.start is not None:
-            self.buffers["opening"] = spec.start._snapshot()
+            self.buffers["opening"] = spec.start._position
         if spec.schedule is not None:
             self.buffers["schedule"] = spec.schedule.tobytes()
         self.record: Record = new_record(
             loop.TABLE,
-            **rule_addresses(engine, self.book.record.dtype),
+            **rule_addresses(kernels, self.book.record.dtype),
             **{name: data_address(buffer) for name, buffer in self.buffers.items()},
-            state_size=engine.state.itemsize,
-            max_moves=engine.max_moves,
+            state_size=kernels.state.itemsize,
+            max_moves=kernels.max_moves,
             seed=spec.seed,
             players=spec.players,
             shuffle=spec.shuffle_seats,
-            random_start=engine.random_start,
+            random_start=spec.engine.random_start,
             limit=spec.move_limit,
             schedule_rows=0 if spec.schedule is None else len(spec.schedule),
         )
@@ -64,7 +64,7 @@ class CompiledRunner(BaseRunner):
 
     def _wire(self, player: int, agent: Agent) -> Any:
         ready = prepared(agent, self.spec.rules, self.spec.players)
-        types = self.book.record.dtype, self.spec.engine.state, ready.memory.dtype
+        types = self.book.record.dtype, self.book.kernels.state, ready.memory.dtype
         self.record["choose"][player] = _agent_address(agent._spec.choose, *types)
         self.record["memory"][player] = data_address(ready.memory)
         self.record["weights"][player] = ready.weights.ctypes.data
@@ -86,7 +86,7 @@ class CompiledRunner(BaseRunner):
 
     def _play_through(self, game: int) -> Failure | None:
         book, state, codes = self.book, self.state, self.codes
-        advance, new_view, decode = loop.advance_at, self.spec.engine.view, book.__getitem__
+        advance, new_view, decode = loop.advance_at, self.adapter.view, book.__getitem__
         to_move = memoryview(state)[:4].cast("i")
         loop.begin(self.record, game)
         choose = PythonSeats(self.spec, game, self.record["seating"].tolist()).choose
@@ -94,7 +94,7 @@ class CompiledRunner(BaseRunner):
         while count := advance(self.address, choice):
             seat = to_move[0]
             moves = tuple(map(decode, codes[:count].tolist()))
-            choice = choose(seat, new_view(book, bytes(state), seat), moves)
+            choice = choose(seat, new_view(bytes(state), seat), moves)
             if type(choice) is Failure:
                 return choice
         return None

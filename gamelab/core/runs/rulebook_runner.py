@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from ..errors import RulebookError
-from ..methods.judges import luck_by_step
-from ..methods.rulebook_agents import solution_for
+from ..model.adapters import RulebookAdapter
 from ..model.agents import Agent
-from ..model.chance import AGENT, DICE, fill_keys, fill_seatings
-from ..model.referee import Referee, blamed
+from ..model.referee import blamed
 from ..model.rolls import Throw, Turns, drawer, subkey
 from ..model.rulebook import defines
-from ..native.compiled import Array
-from ..native.state import CHANCE, COUNTS, SHARED
+from ..native.chance import AGENT, DICE, fill_keys, fill_seatings
+from ..native.kernels import CHANCE, COUNTS, SHARED, Array
+from ..solvers.judges import luck_by_step
+from ..solvers.rulebook_engine import solution_for
 from .runner import BaseRunner, Failure, Outcomes, PythonSeats, rebuild
 from .spec import RunSpec
 
@@ -25,7 +25,9 @@ class RulebookRunner(BaseRunner):
 
     def __init__(self, spec: RunSpec) -> None:
         super().__init__(spec)
-        self.referee = Referee(spec.rules, spec.players)
+        self.adapter = RulebookAdapter(spec.rules, spec.players)
+        self.referee = self.adapter.referee
+        self.is_turn = None if spec.keyed_turns else spec.engine.is_turn
         self.opening = self.referee.start() if spec.start is None else spec.start.state
         self.at_random = [isinstance(a, Agent) and a.name == "random" for a in spec.seated]
         self.solutions = [solution_for(agent, spec.rules, spec.players) for agent in spec.seated]
@@ -56,12 +58,16 @@ class RulebookRunner(BaseRunner):
 
     def _play_one(self, game: int, row: int, outcomes: Outcomes, logging: bool) -> Any:
         spec, referee = self.spec, self.referee
-        turns = Turns(spec.players) if spec.start is None else spec.start._snapshot().turns.copy()
+        turns = Turns(spec.players) if spec.start is None else spec.start._position.turns.copy()
         log: list[int] = []
-        state, failure = self._play_through(game, row, turns, log)
+        counted = [0] * spec.players
+        for seat, move, dice in spec.start.history if spec.start and self.is_turn else ():
+            if dice is None:
+                counted[seat] += self.is_turn(move)
+        state, failure = self._play_through(game, row, turns, log, counted)
         scores = referee.per_seat("scores", state)
         standings = referee.per_seat("standings", state) if self.has_standings else scores
-        self.tables.append((scores, standings, turns.taken[:SHARED]))
+        self.tables.append((scores, standings, counted if self.is_turn else turns.taken[:SHARED]))
         self.endings.append((max(turns.first, 0), referee.ask("to_move", state) is None))
         return np.array(log, np.int64) if logging else None, failure
 
@@ -69,12 +75,14 @@ class RulebookRunner(BaseRunner):
         first = 0 if self.spec.start is None else len(self.spec.start.history)
         luck += luck_by_step(rebuild(self.spec, game, log), judge, first).sum(axis=0)
 
-    def _play_through(self, game: int, row: int, turns: Turns, log: list[int]) -> Any:
+    def _play_through(
+        self, game: int, row: int, turns: Turns, log: list[int], counted: list[int]
+    ) -> Any:
         """The last state, and the `Failure` that ended the game early, if any."""
         rules, referee, players = self.spec.rules, self.referee, self.spec.players
         to_move, moves_in, play = rules.to_move, rules.moves, rules.play
         keys, seating, at_random = self.keys[row], self.seatings[row], self.at_random
-        new_view, python_seats = referee.engine.view, None
+        new_view, python_seats = self.adapter.view_of, None
         state = self.opening
         try:
             for _ in range(self.spec.move_limit):
@@ -97,10 +105,12 @@ class RulebookRunner(BaseRunner):
                     (choice := solution._choice(state)) is None
                 ):
                     python_seats = python_seats or PythonSeats(self.spec, game, seating)
-                    choice = python_seats.choose(seat, new_view(referee, state, seat, seat), moves)
+                    choice = python_seats.choose(seat, new_view(state, seat, seat), moves)
                     if type(choice) is Failure:
                         return state, choice
                 log.append(choice)
+                if self.is_turn:
+                    counted[seat] += self.is_turn(moves[choice])
                 state = play(state, moves[choice]) or referee.play(state, moves[choice])
         except RulebookError:
             raise

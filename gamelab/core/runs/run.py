@@ -1,10 +1,10 @@
-"""The result of a simulation."""
+"""The result of a simulation, and opening whatever gamelab has saved."""
 
 from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,19 +12,31 @@ import numpy as np
 import pandas as pd
 
 from .. import checks
-from ..model.engine import Engine
-from ..model.move_table import MoveTable
-from ..native.compiled import Array
-from ..stats.summary import summarise
-from ..storage.files import check_ending, checked_path, own_version
-from ..storage.recorded_games import SavedRecord, recorded_game
-from ..storage.saved_games import contents_of
-from ..storage.saved_rulebooks import require_code
-from ..storage.saved_runs import read_run, write_run
-from .choose_runner import runner_for
-from .progress import progress
-from .runner import Chunk, Failure, column_types, rebuild
+from ..files.paths import check_ending, checked_path, existing_file, own_version
+from ..files.text import read_text
+from ..model.game import view_before
+from ..model.moves import MoveTable
+from ..model.rules import BaseRules
+from ..model.saved_games import contents_of, game_in_json
+from ..model.saved_rulebooks import require_code
+from ..native.kernels import Array
+from ..progress import progress
+from .runner import BaseRunner, Chunk, Failure, column_types, rebuild
+from .saved_runs import SavedRecord, read_run, recorded_game, write_run
 from .spec import RunSpec, named_agents
+from .summary import summarise
+
+
+def runner_for(spec: RunSpec) -> BaseRunner:
+    """What plays a run's games in this thread. Only that one is imported, for a quick start."""
+    if spec.engine.kernels:
+        from .compiled_runner import CompiledRunner
+
+        return CompiledRunner(spec)
+    from .rulebook_runner import RulebookRunner
+
+    return RulebookRunner(spec)
+
 
 STEP_COLUMNS = ["game", "step", "seat", "player", "move", "dice"]
 MAX_LISTED = 20_000
@@ -106,7 +118,7 @@ class Run:
             kept = self._play_again(game, rows.sort_values("player"), agents)
         if not isinstance(kept, SavedRecord):
             return rebuild(self._spec, game, kept)
-        doubt = "" if self.rules._compiled else f"{type(self.rules).__name__} has changed, or "
+        doubt = "" if self._spec.engine.kernels else f"{type(self.rules).__name__} has changed, or "
         with contents_of(f"{doubt}the record of game {game}"):
             restored = recorded_game(self._spec, game, kept)
             scores = tuple(rows.sort_values("seat")["score"])
@@ -144,7 +156,7 @@ class Run:
                 game = self.replay(number, agents)
                 for index, step in enumerate(game.history[skipped:], skipped):
                     row = number, index, step.seat, player.get(step.seat), step.move, step.dice
-                    own = _checked(columns(game._view_before(index))) if columns else {}
+                    own = _checked(columns(view_before(game, index))) if columns else {}
                     rows.append({**dict(zip(STEP_COLUMNS, row, strict=True)), **own})
                 advance(1)
         table = MoveTable(rows or None, columns=None if rows else STEP_COLUMNS)
@@ -188,14 +200,6 @@ def _checked(own: Mapping[str, Any] | None) -> Mapping[str, Any]:
 def settings_of(run: Run) -> dict[str, Any]:
     """What an exported figure records about the run behind it."""
     return {"rules": repr(run.rules), "games": len(run), "seed": run.seed}
-
-
-def checked_run(run: Any, engine: Engine) -> Run:
-    """A user's `run` argument, which must be of this game."""
-    played = checks.instance("run", run, Run)._spec.engine
-    if played is not engine:
-        raise TypeError(f"run must be games of {engine.title}, not of {played.title}")
-    return run
 
 
 def open_run(path: Path, rules: Any = None) -> tuple[Run, dict[str, Any] | None]:
@@ -244,3 +248,36 @@ class RowCollector:
             "agent": pd.Categorical.from_codes(codes[columns["player"]], names),
         } | columns
         return Run(spec, pd.DataFrame(table, copy=False), self.recorded, self.failures)
+
+
+def replays(run: Run, games: int | None = None) -> Iterator[Any]:
+    """The first so many games of a run, by default all, each at its end. It shows progress."""
+    games = len(run) if games is None else games
+    with progress(games, "games") as advance:
+        for number in range(games):
+            yield run.replay(number)
+            advance(1)
+
+
+PARQUET = b"PAR1"
+
+
+def load(path: str | os.PathLike[str], rules: Any = None) -> Any:
+    """The `Run` or the `Game` in a saved file, whatever the file is called.
+
+    A file holds no code, so to replay the games of your own rulebook, pass its class as `rules`.
+    """
+    if rules is not None and not (isinstance(rules, type) and issubclass(rules, BaseRules)):
+        checks.instance("rules", rules, BaseRules, "a Rulebook or its class")
+    path = existing_file(path)
+    with path.open("rb") as file:
+        opening = file.read(len(PARQUET))
+    if not opening:
+        raise ValueError(f"{path.name} is truncated: it is empty")
+    if PARQUET.startswith(opening):
+        return open_run(path, rules)[0]
+    try:
+        text = read_text(path, most_bytes=200_000_000)
+    except ValueError:
+        raise ValueError(f"{path.name} was not saved by gamelab") from None
+    return game_in_json(text.strip(), path.name, rules)

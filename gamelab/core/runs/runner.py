@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import AgentError, RulebookError
+from ..model.adapters import adapter_for
 from ..model.agents import Agent
-from ..model.engine import BaseEngine, Move
-from ..model.moves import locate, understand
-from ..model.registry import game_of
-from ..native.compiled import Array
-from ..native.state import COUNTS, SCORE, STANDING, TURNS
+from ..model.engine import Engine, Move
+from ..model.moves import codebook, locate, understand
+from ..native.kernels import COUNTS, SCORE, STANDING, TURNS, Array
 from .spec import RunSpec
 
 
@@ -73,7 +72,7 @@ class Outcomes(NamedTuple):
         return Outcomes(*(part[which] for part in self))
 
 
-def column_types(engine: BaseEngine, luck: bool = False) -> dict[str, Any]:
+def column_types(engine: Engine, luck: bool = False) -> dict[str, Any]:
     """The columns of a result that the games fill."""
     return (
         {
@@ -106,10 +105,10 @@ class BaseRunner:
         raise NotImplementedError
 
     def _judge(self) -> Any:
-        from ..methods.judges import judge_for  # with the solver, which most runs do without
+        from ..solvers.judges import judge_for
 
         spec = self.spec
-        return judge_for(spec.rules, spec.players, getattr(spec.start, "state", None))
+        return judge_for(spec.rules, spec.players, spec.start and spec.start._position)
 
     def _add_luck(self, game: int, log: Array, judge: Any, luck: Array) -> None:
         """Add up each seat's luck in the game that was just played."""
@@ -197,7 +196,7 @@ def _fresh(agent: Any) -> Any:
     return agent if inspect.isfunction(agent) or isinstance(agent, Agent) else copy.deepcopy(agent)
 
 
-def _columns(engine: BaseEngine, outcomes: Outcomes) -> dict[str, Array]:
+def _columns(engine: Engine, outcomes: Outcomes) -> dict[str, Array]:
     """The games' rows by seat, as the result's columns by player."""
     seatings, tables, endings = outcomes
     seats = np.argsort(seatings, axis=1)
@@ -223,9 +222,8 @@ def _columns(engine: BaseEngine, outcomes: Outcomes) -> dict[str, Array]:
 def rebuild(spec: RunSpec, number: int, codes: Array) -> Any:
     """Game `number` of a run as a `Game`, from the codes of its moves."""
     if spec.start is None:
-        kind = game_of(spec.rules)
-        game = kind.__new__(kind)
-        game._begin(spec.rules, spec.players, spec.seed, number, "manual", None)
+        game = object.__new__(spec.engine.game)
+        game._begin(adapter_for(spec.rules, spec.players), spec.seed, number, "manual", None)
     else:
         game = spec.start.copy()
         game._seed = spec.seed
@@ -234,7 +232,8 @@ def rebuild(spec: RunSpec, number: int, codes: Array) -> Any:
     game._limit = len(game._steps) + spec.move_limit
     game._legal = None
     game._settle()
+    book = spec.engine.kernels and codebook(spec.rules)
     for code in codes.tolist():
-        game._apply(code)
+        game._apply(code, game.legal_moves()[code] if book is None else book[code])
         game._settle()
     return game

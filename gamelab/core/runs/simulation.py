@@ -16,12 +16,11 @@ import cloudpickle
 from .. import checks
 from ..errors import AgentError
 from ..model.agents import AgentLike, warn_if_mistuned
-from ..stats.luck import NO_LUCK
+from ..progress import progress as progress_bar
 from .checkpoint import Checkpoint, checkpoint_at
-from .choose_runner import runner_for
+from .intervals import NO_LUCK
 from .parallel import checked_jobs, in_chunks
-from .progress import progress as progress_bar
-from .run import RowCollector, Run
+from .run import RowCollector, Run, runner_for
 from .runner import Chunk
 from .spec import RunSpec, make_spec
 

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from .. import checks
-from ..model.agents import Agent, is_compiled, label_of, prepared, resolve, settled
-from ..model.engine import BaseEngine, Move
-from ..model.registry import checked_engine, engine_of
-from ..native.compiled import Array
-from ..storage.saved_games import MAX_MOVE_LIMIT
+from ..model.agents import Agent, is_compiled, label_of, prepared, resolve, resolve_best
+from ..model.engine import Engine, Move
+from ..model.rules import checked_engine, engine_of
+from ..model.saved_games import MAX_MOVE_LIMIT
+from ..native.kernels import Array
 
 MAX_LABEL = 200
 
@@ -34,6 +33,9 @@ class RunSpec:
     """A tournament's seatings, which its games take in turn: a row of players each."""
     luck: bool = False
     """Whether each game's luck is measured too, which changes nothing in it."""
+    keyed_turns: bool = False
+    """Whether a rulebook's `turns` are those that key its dice, even where its game has `is_turn`.
+    Files from before version 3 of the format have them so."""
 
     @property
     def engine(self) -> Any:
@@ -47,7 +49,7 @@ class RunSpec:
     @functools.cached_property
     def seated(self) -> tuple[Any, ...]:
         """The agents, with the one that "best" stands for in its place."""
-        return tuple(settled(agent, self.rules, self.players) for agent in self.agents)
+        return tuple(resolve_best(agent, self.rules, self.players) for agent in self.agents)
 
     @property
     def compiled(self) -> bool:
@@ -61,16 +63,8 @@ class RunSpec:
         return {agent: caveat for agent, caveat in said.items() if caveat}
 
 
-def checked_agent(engine: BaseEngine, name: str, agent: Any) -> Callable[..., Move]:
-    """An agent, or an error that names the argument which it was given as."""
-    try:
-        return resolve(engine, agent)
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"{name}: {error}") from None
-
-
 def named_agents(
-    engine: BaseEngine, agents: Any, fewest: int, most: int
+    engine: Engine, agents: Any, fewest: int, most: int
 ) -> tuple[tuple[Callable[..., Move], ...], tuple[str, ...]]:
     """A list of agents, or a dict of them by name, as the agents and their labels."""
     named = isinstance(agents, Mapping)
@@ -116,12 +110,3 @@ def make_spec(
         checks.whole("move_limit", limit, 1, MAX_MOVE_LIMIT),
         start,
     )
-
-
-def distinct(labels: Iterable[str]) -> tuple[str, ...]:
-    """Labels with the repeated ones numbered."""
-    found: list[str] = []
-    for label in labels:
-        numbered = (f"{label} ({number})" for number in itertools.count(2))
-        found.append(next(n for n in itertools.chain([label], numbered) if n not in found))
-    return tuple(found)

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import functools
 
-from gamelab.core import RANDOM, AgentSpec, Parameter, checks, listing, weights_parameter
+from gamelab.core import checks
+from gamelab.core.model.agents import RANDOM, listing
+from gamelab.core.model.engine import AgentSpec, Parameter
+from gamelab.core.solvers.weights import weights_parameter
 
 from ..rules.options import Rules
 from . import expert, greedy, montecarlo

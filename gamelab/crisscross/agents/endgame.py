@@ -6,17 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import (
-    Array,
-    Record,
-    codebook,
-    int64,
-    kernel,
-    mix,
-    new_record,
-    packed,
-    writable_state,
-)
+from gamelab.core.model.adapters import view_record
+from gamelab.core.model.moves import codebook
+from gamelab.core.model.rules import packed
+from gamelab.core.native.chance import mix
+from gamelab.core.native.kernels import Array, Record, int64, kernel, new_record
 
 from ..rules.compiled import MAX_PAIRS, open_pairs, write
 from ..rules.options import MAX_FACES, Rules
@@ -183,7 +177,7 @@ class Solver:
 
     def moves(self, view: Any) -> Array:
         """The value of each legal move."""
-        codes = np.array(codebook(view.rules).legal(writable_state(view)), np.int64)
+        codes = np.array(codebook(view.rules).legal(view_record(view)), np.int64)
         grid = view.grid.astype(np.uint8).ravel()
         values = np.zeros(len(codes))
         x, y = view.roll

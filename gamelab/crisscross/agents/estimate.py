@@ -8,18 +8,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import (
-    OVER,
-    AgentData,
-    Array,
-    Estimator,
-    Record,
-    below,
-    kernel,
-    new_record,
-    packed,
-    stream,
-)
+from gamelab.core.model.engine import AgentData, Estimator
+from gamelab.core.model.rules import packed
+from gamelab.core.native.chance import below, stream
+from gamelab.core.native.kernels import OVER, Array, Record, kernel, new_record
 
 from ..rules import compiled
 from ..rules.compiled import MAX_PAIRS, MAX_SEATS, STATE

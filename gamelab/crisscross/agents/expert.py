@@ -8,17 +8,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import (
-    AgentData,
-    Array,
-    Choice,
-    Record,
-    Weights,
-    boolean,
-    int64,
-    kernel,
-    new_record,
-)
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.kernels import Array, Choice, Record, boolean, int64, kernel, new_record
+from gamelab.core.solvers.weights import Weights
 
 from ..rules.compiled import MAX_CELLS, MAX_PAIRS, copy_sheet, write
 from ..rules.options import Rules

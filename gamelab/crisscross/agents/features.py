@@ -13,7 +13,8 @@ import itertools
 
 import numpy as np
 
-from gamelab.core import Array, Record, new_record, packed
+from gamelab.core.model.rules import packed
+from gamelab.core.native.kernels import Array, Record, new_record
 
 from ..rules.compiled import MAX_CELLS, MAX_LINES, MAX_PAIRS
 from ..rules.options import MAX_FACES, MAX_SIZE, Rules

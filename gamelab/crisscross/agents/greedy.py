@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import AgentData, Array, Choice, Record, below, kernel, new_record
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.chance import below
+from gamelab.core.native.kernels import Array, Choice, Record, kernel, new_record
 
 from ..rules.compiled import MAX_CELLS, copy_sheet, write
 from ..rules.options import Rules

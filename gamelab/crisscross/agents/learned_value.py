@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import Array, Record, kernel
+from gamelab.core.native.kernels import Array, Record, kernel
 
 from ..rules.compiled import open_pairs
 from ..rules.scoring import score

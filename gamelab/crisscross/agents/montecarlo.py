@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import AgentData, Array, Choice, Record, below, checks, kernel, new_record, packed
+from gamelab.core import checks
+from gamelab.core.model.engine import AgentData
+from gamelab.core.model.rules import packed
+from gamelab.core.native.chance import below
+from gamelab.core.native.kernels import Array, Choice, Record, kernel, new_record
 
 from ..rules.compiled import MAX_CELLS, MAX_PAIRS, copy_sheet, open_pairs, write
 from ..rules.options import Rules

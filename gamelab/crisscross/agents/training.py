@@ -9,19 +9,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from gamelab.core import (
-    Array,
-    Record,
-    TrainedAgent,
-    Trainer,
-    below,
-    checks,
-    in_chunks,
-    kernel,
-    packed,
-    stream,
-    uniform,
-)
+from gamelab.core import checks
+from gamelab.core.model.rules import packed
+from gamelab.core.native.chance import below, stream, uniform
+from gamelab.core.native.kernels import Array, Record, kernel
+from gamelab.core.runs.parallel import in_chunks
+from gamelab.core.solvers.training import TrainedAgent, Trainer
 
 from ..rules.compiled import MAX_CELLS, MAX_PAIRS
 from ..rules.options import Rules

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import functools
 
-from gamelab.core import Weights, shipped
+from gamelab.core.files.paths import shipped
+from gamelab.core.solvers.weights import Weights
 
 from ..rules.options import USUAL, Rules
 from .training import load_agent, train, usual_games

@@ -7,17 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import (
-    Agent,
-    BaseGame,
-    MoveTable,
-    checked_rules,
-    checks,
-    game_at,
-    packed,
-    ranked_moves,
-    weights_parameter,
-)
+from gamelab.core import checks
+from gamelab.core.model.agents import Agent
+from gamelab.core.model.game import Game as CoreGame
+from gamelab.core.model.game import advise as ranked_moves
+from gamelab.core.model.game import game_at
+from gamelab.core.model.moves import MoveTable
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.solvers.weights import weights_parameter
 
 from ..agents.endgame import Solver
 from ..game import Game, agent, rolls_written
@@ -51,7 +48,7 @@ def advise(
     >>> str(advice["move"][0]), advice.attrs["exact"]
     ('d4 e4', True)
     """
-    if isinstance(grid, BaseGame):
+    if isinstance(grid, CoreGame):
         grid, roll, rules = _position_of(grid, roll, rules)
     rules = checked_rules(rules, Rules)
     player = adviser(rules, trained)
@@ -59,7 +56,7 @@ def advise(
     dice = checked_roll(roll, rules)
     if not has_room(packed(rules), grid.ravel()):
         raise ValueError("grid has no room for two more symbols, so this roll is skipped")
-    state = Game.engine.blank(1, 0)
+    state = Game.engine.kernels.blank(1, 0)
     state["grids"][0, : grid.size] = grid.ravel()
     state["dice"] = dice
     game = game_at(rules, state, None, 0, "manual")

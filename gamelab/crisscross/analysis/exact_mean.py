@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gamelab.core import checked_rules
+from gamelab.core.model.rules import checked_rules
 
 from ..rules.options import Rules
 from ..rules.scoring import every_joining, line_points, runs_in, times_counted

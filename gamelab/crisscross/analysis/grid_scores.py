@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import checked_rules, packed, progress
+from gamelab.core import progress
+from gamelab.core.model.rules import checked_rules, packed
 
 from ..notation import checked_grids
 from ..rules.bulk_scoring import score_given

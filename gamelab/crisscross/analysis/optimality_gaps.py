@@ -8,17 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import (
-    MAX_RECORDED,
-    before_moves,
-    bounded,
-    checked_rules,
-    checks,
-    mean_interval,
-    progress,
-    replays,
-    simulate,
-)
+from gamelab.core import checks, progress
+from gamelab.core.model.game import before_moves
+from gamelab.core.model.rules import checked_rules
+from gamelab.core.runs.intervals import bounded, mean_interval
+from gamelab.core.runs.run import replays
+from gamelab.core.runs.simulation import MAX_RECORDED, simulate
 
 from ..agents.endgame import Solver
 from ..game import Game

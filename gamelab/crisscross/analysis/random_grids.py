@@ -5,7 +5,10 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from gamelab.core import Array, bounded, checked_rules, checks, packed, student, wilson
+from gamelab.core import checks
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.native.kernels import Array
+from gamelab.core.runs.intervals import bounded, student, wilson
 
 from ..rules.bulk_scoring import draw_grids, score_drawn
 from ..rules.options import Rules

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import CHANCE, AgentLike, before_moves, checks, resolve, share_dice
+from gamelab.core import checks
+from gamelab.core.model.agents import AgentLike, resolve
+from gamelab.core.model.game import before_moves, share_dice
+from gamelab.core.native.kernels import CHANCE
 
 from ..game import Game
 

@@ -8,7 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from gamelab.core import AgentLike, checked_rules, checks, distinct, named_agents, simulate
+from gamelab.core import checks
+from gamelab.core.model.agents import AgentLike
+from gamelab.core.model.rules import checked_rules
+from gamelab.core.runs.simulation import simulate
+from gamelab.core.runs.spec import named_agents
+from gamelab.core.wording import distinct
 
 from ..game import Game
 from ..rules.options import Rules

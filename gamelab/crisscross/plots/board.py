@@ -9,21 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import CHANCE, Array, counted
-from gamelab.ui import (
-    BLUE,
-    GREEN,
-    INK,
-    ORANGE,
-    PURPLE,
-    RED,
-    SKY,
-    YELLOW,
-    formatted,
-    shortened,
-    svg,
-    with_buttons,
-)
+from gamelab.core.native.kernels import CHANCE, Array
+from gamelab.core.wording import counted
+from gamelab.ui.plots import svg
+from gamelab.ui.plots.colours import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, YELLOW
+from gamelab.ui.plots.labels import formatted, shortened
+from gamelab.ui.plots.rulebook_board import with_buttons
 
 from ..rules.options import Rules
 from ..rules.rulebook import Rulebook

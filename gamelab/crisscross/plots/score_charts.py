@@ -9,8 +9,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gamelab.core import checks, percent
-from gamelab.ui import INK, formatted, theme
+from gamelab.core import checks
+from gamelab.core.wording import percent
+from gamelab.ui.plots import theme
+from gamelab.ui.plots.colours import INK
+from gamelab.ui.plots.labels import formatted
 
 from ..analysis.random_grids import MAX_MARK, PERSONS_SCORE
 

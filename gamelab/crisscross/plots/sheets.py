@@ -11,8 +11,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import Rectangle
 
-from gamelab.core import Array, checked_rules, checks
-from gamelab.ui import FAINT, GREY, INK, ORANGE, charts, formatted, theme
+from gamelab.core import checks
+from gamelab.core.model.rules import checked_rules
+from gamelab.core.native.kernels import Array
+from gamelab.ui.plots import charts, theme
+from gamelab.ui.plots.colours import FAINT, GREY, INK, ORANGE
+from gamelab.ui.plots.labels import formatted
 
 from ..notation import checked_grid
 from ..rules.options import Rules

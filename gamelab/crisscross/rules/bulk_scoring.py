@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import DICE, Array, Record, game_key, kernel, scale, subkey
+from gamelab.core.native.chance import DICE, game_key, scale, subkey
+from gamelab.core.native.kernels import Array, Record, kernel
 
 from .compiled import MAX_CELLS
 from .scoring import joined

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import (
+from gamelab.core.native.kernels import (
     COUNTS,
     OVER,
     SCORE,
@@ -17,7 +17,6 @@ from gamelab.core import (
     int64,
     kernel,
     new_record,
-    packs,
     state_type,
 )
 
@@ -60,8 +59,7 @@ STATE = state_type(
 )
 
 
-@packs(Rules)
-def pack(rules: Rules) -> Record:
+def pack_rules(rules: Rules) -> Record:
     size = rules.size
     lines = lines_of(size)
     pairs = pairs_of(size, rules.placement)

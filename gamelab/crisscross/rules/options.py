@@ -6,7 +6,8 @@ import dataclasses
 from collections.abc import Iterator, Mapping, Set
 from typing import Any, Self
 
-from gamelab.core import BaseRules, checks, plain, set_fields
+from gamelab.core import checks
+from gamelab.core.model.rules import BaseRules, plain, set_fields
 
 MAX_PLAYERS = 6
 MAX_SIZE = 10

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from gamelab.core import CHANCE, Dice, TwinRulebook
+from gamelab.core.model.rolls import Dice
+from gamelab.core.model.rulebook import Rulebook as BaseRulebook
+from gamelab.core.native.kernels import CHANCE
 
 from .compiled import MAX_SEATS
 from .options import Rules
 from .scoring import runs_in
 from .sheet import EMPTY, Place, cell_name, lines_of, pairs_of
-from .twin import record_of
 
 Sheet = tuple[int, ...]
 """The symbol in each cell, row by row from the upper left; 0 is an empty cell."""
@@ -25,7 +26,7 @@ class State(NamedTuple):
     writer: int | None = None
 
 
-class Rulebook(TwinRulebook, Rules):
+class Rulebook(BaseRulebook, Rules):
     """Criss Cross as a class to subclass: a house rule overrides one of its methods.
 
     >>> class BothDiagonals(Rulebook):
@@ -128,5 +129,3 @@ class Rulebook(TwinRulebook, Rules):
     def run_score(self, length: int) -> int:
         """A run scores by the table, and a longer one as the table's last entry."""
         return self.table[min(length, max(self.table))]
-
-    twin = record_of

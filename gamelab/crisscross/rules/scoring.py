@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from gamelab.core import Array, Record, kernel
+from gamelab.core.native.kernels import Array, Record, kernel
 
 from .options import Rules
 from .sheet import COLUMNS, EMPTY, lines_of

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import CHANCE, OVER, SHARED, Record, new_record
+from gamelab.core.native.kernels import CHANCE, OVER, SHARED, Record, new_record
 
 from .compiled import STATE
 

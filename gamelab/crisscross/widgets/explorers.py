@@ -6,8 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from gamelab.core import TrainedAgent, checked_rules
-from gamelab.ui import Explorer, controls, explore
+from gamelab.core.model.rules import checked_rules
+from gamelab.core.solvers.training import TrainedAgent
+from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.explorer import Explorer, explore
 
 from ..analysis.advice import advise
 from ..plots.sheets import plot_advice

@@ -6,8 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from gamelab.core import AgentLike, TrainedAgent, checks, number_text, review
-from gamelab.ui import GameTable, controls, escaped, svg, table_html
+from gamelab.core import checks
+from gamelab.core.experiments.post_mortem import review
+from gamelab.core.model.agents import AgentLike
+from gamelab.core.solvers.training import TrainedAgent
+from gamelab.core.wording import number_text
+from gamelab.ui.plots import svg
+from gamelab.ui.plots.text import escaped, table_html
+from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.table import GameTable
 
 from ..agents.weights import for_a_sheet
 from ..analysis.advice import adviser

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import Array, Record, Weights, int64, kernel, packed, twin_rules
+from gamelab.core.model.rules import packed, twin_rules
+from gamelab.core.native.kernels import Array, Record, int64, kernel
+from gamelab.core.solvers.weights import Weights
 
 from ..rules.moves import Move
 from ..rules.track import ARMS, HOME, LAST, RING, SIX, START, WAITING

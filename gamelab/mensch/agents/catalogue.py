@@ -5,15 +5,11 @@ from __future__ import annotations
 import functools
 from typing import Any
 
-from gamelab.core import (
-    RANDOM,
-    AgentSpec,
-    ChanceUnit,
-    Parameter,
-    checks,
-    listing,
-    weights_parameter,
-)
+from gamelab.core import checks
+from gamelab.core.model.agents import RANDOM, listing
+from gamelab.core.model.engine import AgentSpec, Parameter
+from gamelab.core.solvers.weights import weights_parameter
+from gamelab.core.wording import ChanceUnit
 
 from ..rules.options import Rules
 from . import any_board, expert, strategies

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import AgentData, Array, Estimator, Record, kernel, new_record
+from gamelab.core.model.engine import AgentData, Estimator
+from gamelab.core.native.kernels import Array, Record, kernel, new_record
 
 from ..rules.compiled import STATE
 from ..rules.options import Rules

@@ -6,17 +6,10 @@ import functools
 
 import numpy as np
 
-from gamelab.core import (
-    OVER,
-    AgentData,
-    Array,
-    Choice,
-    Record,
-    Weights,
-    kernel,
-    new_record,
-    shipped,
-)
+from gamelab.core.files.paths import shipped
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.kernels import OVER, Array, Choice, Record, kernel, new_record
+from gamelab.core.solvers.weights import Weights
 
 from ..rules.compiled import STATE, apply, roller, take_die
 from ..rules.moves import move_of, nth

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import OVER, Array, Record, int64, kernel
+from gamelab.core.native.kernels import OVER, Array, Record, int64, kernel
 
 from .network_inputs import INPUT_FIELDS, INPUT_ROWS, describe
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import Record, int64, kernel
+from gamelab.core.native.kernels import Record, int64, kernel
 
 from ..rules.sets import count_behind
 from ..rules.track import ARM, ARMS, HOME, MAX_TOKENS, POSITIONS, RING, SIX, START, WAITING

@@ -6,7 +6,10 @@ import functools
 
 import numpy as np
 
-from gamelab.core import AgentData, Array, Choice, Record, checks, kernel, new_record, uniform
+from gamelab.core import checks
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.chance import uniform
+from gamelab.core.native.kernels import Array, Choice, Record, kernel, new_record
 
 from ..rules.compiled import roller
 from ..rules.danger import chasing_positions, unsafe_positions

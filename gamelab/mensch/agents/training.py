@@ -17,20 +17,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gamelab.core import (
-    OVER,
-    Array,
-    Record,
-    TrainedAgent,
-    Trainer,
-    below,
-    int64,
-    kernel,
-    new_record,
-    packed,
-    progress,
-    stream,
-)
+from gamelab.core import progress
+from gamelab.core.model.rules import packed
+from gamelab.core.native.chance import below, stream
+from gamelab.core.native.kernels import OVER, Array, Record, int64, kernel, new_record
+from gamelab.core.solvers.training import TrainedAgent, Trainer
 
 from ..rules.compiled import STATE, start, take_die
 from ..rules.options import SWITCHES, Rules

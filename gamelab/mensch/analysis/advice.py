@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from gamelab.core import BEST, AgentLike, BaseGame, checks, ranked_moves
+from gamelab.core import checks
+from gamelab.core.model.agents import BEST, AgentLike
+from gamelab.core.model.game import Game as CoreGame
+from gamelab.core.model.game import advise as ranked_moves
 
 from ..game import Game
 from ..rules.options import Rules
@@ -28,7 +31,7 @@ def advise(
     >>> str(advise("3 18 / 1", die=3)["move"][0])
     'token 1 from 18 to 21 and hits'
     """
-    if isinstance(position, BaseGame):
+    if isinstance(position, CoreGame):
         game = position
         checks.instance("the rules of position", game.rules, Rules, "those of Mensch")
         if (die, to_move, rules) != (None, 0, None):

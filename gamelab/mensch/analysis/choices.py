@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from gamelab.core import AgentLike
+from gamelab.core.model.agents import AgentLike
 
 from ..rules.options import Rules
 from ..rules.track import MAX_TOKENS

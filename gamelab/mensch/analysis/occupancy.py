@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import AgentLike, Array, checks
+from gamelab.core import checks
+from gamelab.core.model.agents import AgentLike
+from gamelab.core.native.kernels import Array
 
 from ..rules.options import Rules
 from ..rules.track import COLOURS, HOME, LAST, RING, SQUARE, seated_arms

@@ -1,3 +1,3 @@
 """`gamelab.differences`, under the name that the manual's example calls."""
 
-from gamelab.core import differences as differences
+from gamelab.core.experiments.comparison import differences as differences

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pandas as pd
 
-from gamelab.core import shipped_table
+from gamelab.core.files.shipped import shipped_table
 
 
 def shipped(name: str) -> pd.DataFrame:

@@ -7,28 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamelab.core import (
-    CHANCE,
-    DICE,
-    MAX_GAMES,
-    Array,
-    Interval,
-    Record,
-    RunSpec,
-    checked_rules,
-    checks,
-    draw_dice,
-    game_key,
-    in_chunks,
-    int64,
-    kernel,
-    make_spec,
-    mean_interval,
-    packed,
-    progress,
-    runner_for,
-    starter,
-)
+from gamelab.core import checks, progress
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.native.chance import DICE, draw_dice, game_key, starter
+from gamelab.core.native.kernels import CHANCE, Array, Record, int64, kernel
+from gamelab.core.runs.intervals import Interval, mean_interval
+from gamelab.core.runs.parallel import in_chunks
+from gamelab.core.runs.run import runner_for
+from gamelab.core.runs.simulation import MAX_GAMES
+from gamelab.core.runs.spec import RunSpec, make_spec
 
 from ..agents.strategies import BATTLE
 from ..rules.compiled import STATE, apply, occupant_at, roll, roller, start

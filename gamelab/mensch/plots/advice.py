@@ -8,8 +8,10 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gamelab.core import ChanceUnit, checks
-from gamelab.ui import charts, colours, formatted, theme
+from gamelab.core import checks
+from gamelab.core.wording import ChanceUnit
+from gamelab.ui.plots import charts, colours, theme
+from gamelab.ui.plots.labels import formatted
 
 from ..rules.track import COLOURS, HOME_ROW, START
 from .layout import PAINT, layout_for

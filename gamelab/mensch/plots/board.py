@@ -8,8 +8,10 @@ from typing import Any
 
 import pandas as pd
 
-from gamelab.core import checks, legal_in
-from gamelab.ui import colours, shortened, svg
+from gamelab.core import checks
+from gamelab.core.model.view import legal_in
+from gamelab.ui.plots import colours, svg
+from gamelab.ui.plots.labels import shortened
 
 from ..game import View
 from ..notation import obstacle

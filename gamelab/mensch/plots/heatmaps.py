@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gamelab.core import checks, counted, percent
-from gamelab.ui import charts, colours, formatted, theme
+from gamelab.core import checks
+from gamelab.core.wording import counted, percent
+from gamelab.ui.plots import charts, colours, theme
+from gamelab.ui.plots.labels import formatted
 
 from ..rules.track import ARM, ARMS, COLOURS, HOME, RING, START, WAITING, seated_arms
 from .layout import CROSS, LINE_PAINT

@@ -6,7 +6,7 @@ import dataclasses
 import math
 from collections.abc import Sequence
 
-from gamelab.ui import colours
+from gamelab.ui.plots import colours
 
 from ..rules.track import ARM, ARMS, COLOURS, HOME, RING, WAITING
 

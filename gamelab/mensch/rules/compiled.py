@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import (
+from gamelab.core.native.kernels import (
     COUNTS,
     OVER,
     SCORE,
@@ -17,7 +17,6 @@ from gamelab.core import (
     int64,
     kernel,
     new_record,
-    packs,
     state_type,
 )
 
@@ -84,8 +83,7 @@ def route(rules: Rules, position: int, die: int) -> list[int]:
     return [LAST - abs(LAST - position - step) for step in range(1, die + 1)]
 
 
-@packs(Rules)
-def pack(rules: Rules) -> Record:
+def pack_rules(rules: Rules) -> Record:
     switches = {name: getattr(rules, name) for name in SWITCHES}
     record = new_record(RULES, tokens=rules.tokens, landing=NOWHERE, **switches)
     for die in range(1, SIX + 1):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gamelab.core import Record, kernel
+from gamelab.core.native.kernels import Record, kernel
 
 from .sets import ONLY, as_positions, as_squares, one_die_ahead, one_die_behind, without
 from .track import ARMS, START

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from gamelab.core import inlined
+from gamelab.core.native.kernels import inlined
 
 from .options import Rules
 from .track import WAITING

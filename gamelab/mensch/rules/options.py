@@ -5,7 +5,8 @@ from __future__ import annotations
 import dataclasses
 from typing import Self
 
-from gamelab.core import BaseRules, checks, set_fields
+from gamelab.core import checks
+from gamelab.core.model.rules import BaseRules, set_fields
 
 from .track import MAX_TOKENS
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from gamelab.core import CHANCE, Dice, TwinRulebook
+from gamelab.core.model.rolls import Dice
+from gamelab.core.model.rulebook import Rulebook as BaseRulebook
+from gamelab.core.native.kernels import CHANCE
 
 from .moves import Move
 from .options import TRIES, Rules
 from .track import ARM, ARMS, COLOURS, HOME_ROW, SIX, START, WAITING
-from .twin import PlainView, record_of
+from .twin import PlainView
 
 DIE = Dice(1)
 
@@ -23,7 +25,7 @@ class State(NamedTuple):
     misses: int = 0
 
 
-class Rulebook(TwinRulebook, Rules):
+class Rulebook(BaseRulebook, Rules):
     """Mensch ärgere Dich nicht as a `gamelab.Rulebook`, with the fields of `Rules`. Seat 0 begins.
 
     >>> class ForSix(Rulebook):
@@ -197,5 +199,3 @@ class Rulebook(TwinRulebook, Rules):
         beyond_all = self.tokens * (self.ring + HOME_ROW + 1)
         homes = self.scores(state)
         return [home * beyond_all + made for home, made in zip(homes, steps, strict=True)]
-
-    twin = record_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import inlined
+from gamelab.core.native.kernels import inlined
 
 from .track import ARM, ARMS, LAST, OFF_RING, RING, SIX, SLOTS, SQUARE, slot
 

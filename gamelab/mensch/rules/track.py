@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import inlined
+from gamelab.core.native.kernels import inlined
 
 ARMS = 4
 ARM = 10

@@ -6,17 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import (
-    OVER,
-    Array,
-    Record,
-    RulebookView,
-    int64,
-    kernel,
-    new_record,
-    packed,
-    twin_rules,
-)
+from gamelab.core.model.rules import packed, twin_rules
+from gamelab.core.model.TRANSITION import RulebookView
+from gamelab.core.native.kernels import OVER, Array, Record, int64, kernel, new_record
 
 from .compiled import STATE, put, set_up, take_die
 from .track import ARM, ARMS, COLOURS, HOME, LAST, RING, SIX, START, WAITING, seated_arms

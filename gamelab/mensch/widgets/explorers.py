@@ -6,7 +6,8 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from gamelab.ui import Explorer, controls, explore
+from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.explorer import Explorer, explore
 
 from ..analysis.advice import advise
 from ..plots.advice import plot_advice

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from gamelab.ui import controls
+from gamelab.ui.widgets import controls
 
 from ..rules.options import HOME_RULES, SWITCHES, Rules
 from ..rules.track import MAX_TOKENS

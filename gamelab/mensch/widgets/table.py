@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gamelab.ui import KEYS, GameTable, escaped
+from gamelab.ui.plots.text import escaped
+from gamelab.ui.widgets.table import KEYS, GameTable
 
 from ..game import agent
 from ..rules.options import Rules

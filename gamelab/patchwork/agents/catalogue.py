@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import functools
 
-from gamelab.core import RANDOM, AgentSpec, Parameter, checks, listing
+from gamelab.core import checks
+from gamelab.core.model.agents import RANDOM, listing
+from gamelab.core.model.engine import AgentSpec, Parameter
 
 from .expert import MAX_WIDTH, expert, prepare_expert
 from .greedy import greedy, prepare_greedy

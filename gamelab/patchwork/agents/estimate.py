@@ -6,16 +6,8 @@ import math
 
 import numpy as np
 
-from gamelab.core import (
-    CHANCE,
-    AgentData,
-    Array,
-    Estimator,
-    Record,
-    int64,
-    kernel,
-    new_record,
-)
+from gamelab.core.model.engine import AgentData, Estimator
+from gamelab.core.native.kernels import CHANCE, Array, Record, int64, kernel, new_record
 
 from ..rules.bitboards import NOWHERE
 from ..rules.options import OFFERED, Rules

@@ -11,7 +11,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import AgentData, Array, Choice, Record, kernel, new_record
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.kernels import Array, Choice, Record, kernel, new_record
 
 from ..rules.bitboards import piece_of
 from ..rules.compiled import ADVANCE, MAX_MOVES, NOBODY, empty_squares

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import AgentData, Choice, Record, kernel, new_record
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.kernels import Choice, Record, kernel, new_record
 
 from ..rules.bitboards import piece_of
 from ..rules.compiled import ADVANCE, advance_length, gain_per_step, paydays_left

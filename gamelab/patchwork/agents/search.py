@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelab.core import OVER, Array, Record, bits, int64, kernel, new_record
+from gamelab.core.native import bits
+from gamelab.core.native.kernels import OVER, Array, Record, int64, kernel, new_record
 
 from ..rules.bitboards import NOWHERE, isolated, roughness, snuggest
 from ..rules.compiled import (

@@ -8,7 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import BEST, AgentLike, BaseGame, checks, ranked_moves, read_numbers
+from gamelab.core import checks
+from gamelab.core.model.agents import BEST, AgentLike
+from gamelab.core.model.game import Game as CoreGame
+from gamelab.core.model.game import advise as ranked_moves
+from gamelab.core.model.notation import read_numbers
 
 from ..game import Game
 from ..rules.moves import Buy
@@ -41,7 +45,7 @@ def advise(
 
 
 def _game_at(position: Any, details: dict[str, Any]) -> Any:
-    if isinstance(position, BaseGame):
+    if isinstance(position, CoreGame):
         checks.instance("the rules of position", position.rules, Rules, "those of Patchwork")
         if position.players != 2:
             raise ValueError(f"position must have 2 players, not {position.players}")

@@ -13,7 +13,9 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gamelab.core import checked_rules, checks, require
+from gamelab.core import checks
+from gamelab.core.errors import require
+from gamelab.core.model.rules import checked_rules
 
 from ..rules.options import Rules, pieces_of
 from ..rules.patches import Cells, extent, orientations, spots

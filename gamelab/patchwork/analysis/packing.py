@@ -12,17 +12,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import pandas as pd
 
-from gamelab.core import (
-    DICE,
-    Array,
-    Record,
-    checked_rules,
-    checks,
-    game_key,
-    packed,
-    permute,
-    stream,
-)
+from gamelab.core import checks
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.native.chance import DICE, game_key, permute, stream
+from gamelab.core.native.kernels import Array, Record
 
 from ..agents.placing import evaluations
 from ..agents.placing.packer import WAITING, begin, new_packer

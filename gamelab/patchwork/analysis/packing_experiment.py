@@ -10,19 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import (
-    Array,
-    bounded,
-    checked_jobs,
-    checked_rules,
-    checks,
-    in_chunks,
-    mean_interval,
-    packed,
-    progress,
-    shipped_table,
-    stream,
-)
+from gamelab.core import checks, progress
+from gamelab.core.files.shipped import shipped_table
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.native.chance import stream
+from gamelab.core.native.kernels import Array
+from gamelab.core.runs.intervals import bounded, mean_interval
+from gamelab.core.runs.parallel import checked_jobs, in_chunks
 
 from ..agents.placing.packer import EVALUATIONS, PAPER_EVALUATIONS, POLICIES
 from ..rules.bitboards import NOWHERE

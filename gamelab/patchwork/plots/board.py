@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from gamelab.core import counted, number_text
-from gamelab.ui import BLUE, INK, ORANGE, shortened, svg
+from gamelab.core.wording import counted, number_text
+from gamelab.ui.plots import svg
+from gamelab.ui.plots.colours import BLUE, INK, ORANGE
+from gamelab.ui.plots.labels import shortened
 
 from ..notation import why_not
 from ..rules.moves import Advance, Buy, Leather, Move

@@ -11,8 +11,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
-from gamelab.core import checked_rules, checks, counted, number_text
-from gamelab.ui import GREY, INK, charts, formatted, theme
+from gamelab.core import checks
+from gamelab.core.model.rules import checked_rules
+from gamelab.core.wording import counted, number_text
+from gamelab.ui.plots import charts, theme
+from gamelab.ui.plots.colours import GREY, INK
+from gamelab.ui.plots.labels import formatted
 
 from ..analysis.advice import best_of_each
 from ..analysis.packing import MAX_ORDER, Packing

@@ -12,7 +12,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gamelab.core import Array, Record, bits, kernel
+from gamelab.core.native import bits
+from gamelab.core.native.kernels import Array, Record, kernel
 
 from .patches import PIECES, Patch, extent, orientations
 from .squares import SIDE, SQUARES

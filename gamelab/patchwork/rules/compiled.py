@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import (
+from gamelab.core.model.rules import packed
+from gamelab.core.native import bits
+from gamelab.core.native.kernels import (
     COUNTS,
     OVER,
     SCORE,
@@ -13,12 +15,9 @@ from gamelab.core import (
     Array,
     Record,
     ask_shuffle,
-    bits,
     int64,
     kernel,
     new_record,
-    packed,
-    packs,
     state_type,
 )
 
@@ -73,8 +72,7 @@ STATE = state_type(
 )
 
 
-@packs(Rules)
-def pack(rules: Rules) -> Record:
+def pack_rules(rules: Rules) -> Record:
     record = new_record(RULES, track=rules.track, buttons=rules.buttons, bonus=rules.bonus)
     pieces = pieces_of(rules)
     describe_shapes(record, pieces)

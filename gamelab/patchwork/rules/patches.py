@@ -8,7 +8,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from gamelab.core import MAX_DICE, checks, shipped
+from gamelab.core import checks
+from gamelab.core.files.paths import shipped
+from gamelab.core.native.kernels import MAX_DICE
 
 from .squares import MAX_TEXT, SIDE
 

@@ -8,7 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamelab.core import Record, checks, counted, packed
+from gamelab.core import checks
+from gamelab.core.model.rules import packed
+from gamelab.core.native.kernels import Record
+from gamelab.core.wording import counted
 
 from .bitboards import free_words
 from .compiled import STATE, start

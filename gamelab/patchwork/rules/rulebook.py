@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, NamedTuple
 
-from gamelab.core import CHANCE, Shuffle, TwinRulebook
+from gamelab.core.model.rolls import Shuffle
+from gamelab.core.model.rulebook import Rulebook as BaseRulebook
+from gamelab.core.native.kernels import CHANCE
 
 from .moves import Advance, Buy, Leather, Move
 from .options import OFFERED, PENALTY, Rules
 from .patches import EMPTY, LEATHER, Patch, placements
 from .squares import SQUARES, fills_seven_by_seven
-from .twin import as_text, record_of
+from .twin import as_text
 
 
 class Player(NamedTuple):
@@ -49,7 +51,7 @@ class State(NamedTuple):
         return self._replace(seats=tuple(seats))
 
 
-class Rulebook(TwinRulebook, Rules):
+class Rulebook(BaseRulebook, Rules):
     """Patchwork with the fields of `Rules`. Override a method for a house rule.
 
     The box is for two. With more, advancing goes one step past the next player.
@@ -173,7 +175,6 @@ class Rulebook(TwinRulebook, Rules):
             score + tie_break for score, tie_break in zip(self.scores(state), ahead, strict=True)
         ]
 
-    twin = record_of
     __repr__ = Rules.__repr__  # which does not list the 33 patches
 
     def __init_subclass__(cls) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import CHANCE, OVER, Record, ask_shuffle, twin_rules
+from gamelab.core.model.rules import twin_rules
+from gamelab.core.native.kernels import CHANCE, OVER, Record, ask_shuffle
 
 from .patches import EMPTY
 from .positions import Position, state_at

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from gamelab.core import checked_rules, checks, read_numbers
-from gamelab.ui import Explorer, controls, explore
+from gamelab.core import checks
+from gamelab.core.model.notation import read_numbers
+from gamelab.core.model.rules import checked_rules
+from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.explorer import Explorer, explore
 
 from ..analysis.advice import advise
 from ..plots.quilts import plot_advice

@@ -6,8 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from gamelab.core import CHANCE, Step
-from gamelab.ui import KEYS, GameTable, Wording, svg, table_html
+from gamelab.core.model.game import Step
+from gamelab.core.native.kernels import CHANCE
+from gamelab.ui.plots import svg
+from gamelab.ui.plots.text import table_html
+from gamelab.ui.widgets.sitting import Wording
+from gamelab.ui.widgets.table import KEYS, GameTable
 
 from ..analysis.advice import best_of_each
 from ..notation import why_not

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import AgentData, Array, Choice, Record, below, kernel, new_record
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.chance import below
+from gamelab.core.native.kernels import Array, Choice, Record, kernel, new_record
 
 from ..rules.compiled import current, has_calza, standing_bid, support
 from ..rules.moves import CALZA, DUDO, FIRST_BID, PASS, bid_code, bid_of

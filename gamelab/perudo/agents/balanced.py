@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import Array, Record, kernel, new_record, packed, thaw, writable_state
+from gamelab.core.model.adapters import view_record
+from gamelab.core.model.rules import packed
+from gamelab.core.native.kernels import Array, Record, kernel, new_record, thaw
 
 from ..rules.compiled import current
 from ..rules.hands import FIRST_HAND, SUPPORT
@@ -128,5 +130,5 @@ def balanced_mix(rules: Rules, state: Record, codes: Array) -> tuple[Array, Arra
 def choose_in_balance(view: Any, moves: Sequence[Any], values: Array, rng: Any) -> int:
     """Draw a move from the mix."""
     codes = np.array([encode(move) for move in moves])
-    chances, values[:] = balanced_mix(view.rules, writable_state(view), codes)
+    chances, values[:] = balanced_mix(view.rules, view_record(view), codes)
     return int(np.searchsorted(chances.cumsum(), rng.random() * chances.sum(), "right"))

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import functools
 
-from gamelab.core import (
-    RANDOM,
-    AgentData,
-    AgentSpec,
-    ChanceUnit,
-    Parameter,
-    checks,
-    listing,
-    new_record,
-)
+from gamelab.core import checks
+from gamelab.core.model.agents import RANDOM, listing
+from gamelab.core.model.engine import AgentData, AgentSpec, Parameter
+from gamelab.core.native.kernels import new_record
+from gamelab.core.wording import ChanceUnit
 
 from ..rules.options import Rules
 from .article_bots import OPENINGS, choose_by_idm, choose_naively, prepare_idm

@@ -7,7 +7,8 @@ import functools
 import numpy as np
 import pandas as pd
 
-from gamelab.core import Array, shipped_table
+from gamelab.core.files.shipped import shipped_table
+from gamelab.core.native.kernels import Array
 
 from ..rules.odds import DICE_AS_CHIPS
 from ..rules.options import MAX_PLAYERS, Rules

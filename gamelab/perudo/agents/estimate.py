@@ -6,7 +6,8 @@ import functools
 
 import numpy as np
 
-from gamelab.core import AgentData, Array, Estimator, Record, kernel, new_record
+from gamelab.core.model.engine import AgentData, Estimator
+from gamelab.core.native.kernels import Array, Record, kernel, new_record
 
 from ..rules.compiled import STATE, after, change_dice, current
 from ..rules.hands import HAND_CHANCE, HANDS, hand_number

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import Array, Choice, Record, kernel, uniform
+from gamelab.core.native.chance import uniform
+from gamelab.core.native.kernels import Array, Choice, Record, kernel
 
 from ..rules.compiled import (
     NEVER,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import Array, Record, kernel
+from gamelab.core.native.kernels import Array, Record, kernel
 
 from ..rules.compiled import NEVER, has_calza, is_wild, lowest
 from ..rules.hands import SUPPORT

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import Record, kernel, subkey
+from gamelab.core.native.chance import subkey
+from gamelab.core.native.kernels import Record, kernel
 
 from ..rules.compiled import KEPT_ROUNDS, after, current, in_turn, is_wild
 from ..rules.hands import FIRST_HAND, HAND_CHANCE, HANDS, SUPPORT, hand_number

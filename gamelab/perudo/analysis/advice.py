@@ -8,17 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import (
-    BaseGame,
-    TuningWarning,
-    checked_rules,
-    checks,
-    codebook,
-    is_nothing,
-    new_record,
-    packed,
-    writable_state,
-)
+from gamelab.core import checks
+from gamelab.core.errors import TuningWarning
+from gamelab.core.model.adapters import view_record
+from gamelab.core.model.game import Game as CoreGame
+from gamelab.core.model.moves import codebook
+from gamelab.core.model.notation import is_nothing
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.native.kernels import new_record
 
 from ..agents.balanced import balanced_mix
 from ..agents.chips import TABLES, caveat_for, chips_for
@@ -44,7 +41,7 @@ def _opener(counts: tuple[int, ...], bidder: Any, bids: int) -> int:
 def _for_game(game: Game) -> pd.DataFrame:
     table = game.hint()
     codes = np.array([encode(move) for move in game.legal_moves()])
-    chances, _ = balanced_mix(game.rules, writable_state(game.view()), codes)
+    chances, _ = balanced_mix(game.rules, view_record(game.view()), codes)
     table["cost"] = table["value"].max() - table["value"]
     table["mix"] = chances[[game.legal_moves().index(move) for move in table["move"]]]
     return table.sort_values(["mix", "value"], ascending=False, kind="stable", ignore_index=True)
@@ -77,7 +74,7 @@ def advise(
     >>> print(advice["move"][0], advice["chance"][0].round(3))
     dudo 0.923
     """
-    if isinstance(hand, BaseGame):
+    if isinstance(hand, CoreGame):
         given = any(each is not None for each in (dice, bid, earlier, payouts, bidder, rules))
         if given or palifico or tables != "icm":
             raise ValueError("hand is a game, which says all the rest: give nothing else")

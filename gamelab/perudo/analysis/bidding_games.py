@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import Array, checks
+from gamelab.core import checks
+from gamelab.core.native.kernels import Array
 
 from ..agents.duel.cfr_kernels import Bidding
 from .equilibrium import Equilibrium, find_equilibrium

@@ -6,17 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from gamelab.core import (
-    AgentLike,
-    Array,
-    Z,
-    checked_rules,
-    checks,
-    label_of,
-    progress,
-    resolve,
-    simulate,
-)
+from gamelab.core import checks, progress
+from gamelab.core.model.agents import AgentLike, label_of, resolve
+from gamelab.core.model.rules import checked_rules
+from gamelab.core.native.kernels import Array
+from gamelab.core.runs.intervals import Z
+from gamelab.core.runs.simulation import simulate
 
 from ..game import Game
 from ..rules.options import MAX_PLAYERS, Rules

@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import checked_rules, checks, packed, writable_state
+from gamelab.core import checks
+from gamelab.core.model.adapters import view_record
+from gamelab.core.model.rules import checked_rules, packed
 
 from ..agents.duel.cfr_kernels import DUDO, UNLISTED, Bidding
 from ..agents.duel.rounds import Shape, Stage, Stakes, bidding, bids_of, decision_in, shape_of
@@ -114,7 +116,7 @@ class EndgameAgent(DuelAgent):
 
     def mix(self, view: Any) -> dict[Bid | Call, float]:
         """The chance of each move; none outside the endgame, or if its rules are not these."""
-        stage, _, _, hand = decision_in(writable_state(view))
+        stage, _, _, hand = decision_in(view_record(view))
         shape = shape_of(self.rules, stage)
         if max(stage.dice) > MAX_ENDGAME_DICE or shape != shape_of(view.rules, stage):
             return {}

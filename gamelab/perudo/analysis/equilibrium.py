@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import Array, checks, progress
+from gamelab.core import checks, progress
+from gamelab.core.native.kernels import Array
 
 from ..agents.duel.bid_trees import path_of
 from ..agents.duel.cfr import Solver, best_response

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from gamelab.core import AgentLike, replays, simulate
+from gamelab.core.model.agents import AgentLike
+from gamelab.core.runs.run import replays
+from gamelab.core.runs.simulation import simulate
 
 from ..agents.estimate import hand_traits
 from ..rules.hands import HANDS

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import Array, checks, is_nothing, read_numbers
+from gamelab.core import checks
+from gamelab.core.model.notation import is_nothing, read_numbers
+from gamelab.core.native.kernels import Array
 
 from ..rules.odds import fill_places
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gamelab.ui import SKY, YELLOW, shortened, svg
+from gamelab.ui.plots import svg
+from gamelab.ui.plots.colours import SKY, YELLOW
+from gamelab.ui.plots.labels import shortened
 
 from ..game import Game, View
 from ..rules.hands import counting

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gamelab.core import checks, percent
-from gamelab.ui import GREY, charts, theme
+from gamelab.core import checks
+from gamelab.core.wording import percent
+from gamelab.ui.plots import charts, theme
+from gamelab.ui.plots.colours import GREY
 
 from ..rules.moves import CALLS
 

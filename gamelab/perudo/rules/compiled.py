@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import (
+from gamelab.core.native.chance import below
+from gamelab.core.native.kernels import (
     COUNTS,
     OVER,
     SCORE,
@@ -13,7 +14,6 @@ from gamelab.core import (
     Array,
     Record,
     ask_roll,
-    below,
     kernel,
     state_type,
 )

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from gamelab.core import Record, kernel
+from gamelab.core.native.kernels import Record, kernel
 
 from .options import FACES, MAX_HAND, PACO
 

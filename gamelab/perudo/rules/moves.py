@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from gamelab.core import kernel
+from gamelab.core.native.kernels import kernel
 
 from .options import FACES, MAX_DICE, PACO
 

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from gamelab.core import Array, Record, kernel
+from gamelab.core.native.kernels import Array, Record, kernel
 
 from .compiled import NEVER, is_wild
 from .options import FACES, MAX_DICE, MAX_HAND, MAX_PLAYERS

@@ -7,7 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from gamelab.core import BaseRules, Record, checks, new_record, packs, set_fields
+from gamelab.core import checks
+from gamelab.core.model.rules import BaseRules, set_fields
+from gamelab.core.native.kernels import Record, new_record
 
 MAX_PLAYERS = 6
 MAX_HAND = 5
@@ -76,7 +78,6 @@ class Rules(BaseRules):
         )
 
 
-@packs(Rules)
-def pack(rules: Rules) -> Record:
+def pack_rules(rules: Rules) -> Record:
     fields = dataclasses.asdict(rules) | {"calza": CALZA_RULES.index(rules.calza)}
     return new_record(RULES, **fields)

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import Record, checks, packed
+from gamelab.core import checks
+from gamelab.core.model.rules import packed
+from gamelab.core.native.kernels import Record
 
 from . import compiled as kernels
 from .compiled import KEPT_ROUNDS, STATE

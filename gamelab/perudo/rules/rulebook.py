@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamelab.core import CHANCE, Dice, RulebookView, TwinRulebook
+from gamelab.core.model.rolls import Dice
+from gamelab.core.model.rulebook import Rulebook as BaseRulebook
+from gamelab.core.model.TRANSITION import RulebookView
+from gamelab.core.native.kernels import CHANCE
 
 from .moves import FACE_ORDER, Bid, Call
 from .options import FACES, PACO, Rules
-from .twin import record_of
 
 DUDO, CALZA, PASS = Call("dudo"), Call("calza"), Call("pass")
 REMEMBERED = 15
@@ -92,7 +94,7 @@ class _View(RulebookView):
         return () if self.seat is None else self.state.hands[self.seat] or ()
 
 
-class Rulebook(TwinRulebook, Rules):
+class Rulebook(BaseRulebook, Rules):
     """Perudo as a plain rulebook, with the fields of `Rules`. A house rule overrides one method.
 
     >>> class NoWilds(Rulebook):
@@ -244,5 +246,3 @@ class Rulebook(TwinRulebook, Rules):
             for hand, count in zip(state.hands, state.dice, strict=True)
         ]
         return state._replace(hands=tuple(hands))
-
-    twin = record_of

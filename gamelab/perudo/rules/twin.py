@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import OVER, Record, new_record
+from gamelab.core.native.kernels import OVER, Record, new_record
 
 from .compiled import KEPT_ROUNDS, ROUND, STATE
 from .moves import CALLS, MAX_BIDS, encode

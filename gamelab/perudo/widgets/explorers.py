@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from gamelab.ui import Explorer, controls, explore
-from gamelab.ui import show as show_table
+from gamelab.ui.plots.text import show as show_table
+from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.explorer import Explorer, explore
 
 from ..analysis.advice import advise
 from ..plots.decisions import plot_advice

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from gamelab.ui import KEYS, GameTable, Wording, controls
+from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.sitting import Wording
+from gamelab.ui.widgets.table import KEYS, GameTable
 
 from ..rules.moves import CALLS, Call
 from ..rules.options import MAX_HAND, Rules

@@ -17,7 +17,7 @@ import math
 
 import numpy as np
 
-from gamelab.core import Array, Record, int64, kernel
+from gamelab.core.native.kernels import Array, Record, int64, kernel
 
 from ..rules.compiled import NO_TILE, NOTHING, STATE, has, including, standing, tile_for
 from ..rules.pieces import MAX_DICE, MAX_TOTAL, WORM

@@ -11,7 +11,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import CHANCE, AgentData, Array, Estimator, Record, int64, kernel, new_record
+from gamelab.core.model.engine import AgentData, Estimator
+from gamelab.core.native.kernels import CHANCE, Array, Record, int64, kernel, new_record
 
 from ..rules.compiled import NOTHING
 from ..rules.options import Rules

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import AgentData, Array, Choice, Record, Weights, kernel, new_record
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.kernels import Array, Choice, Record, kernel, new_record
+from gamelab.core.solvers.weights import Weights
 
 from ..rules.compiled import STATE, tile_for
 from ..rules.options import Rules

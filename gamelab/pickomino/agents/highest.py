@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gamelab.core import Choice, Record, kernel
+from gamelab.core.native.kernels import Choice, Record, kernel
 
 from ..rules.pieces import ROLL, STOP
 

@@ -11,7 +11,8 @@ import math
 
 import numpy as np
 
-from gamelab.core import Array, Record, inlined, kernel, shipped
+from gamelab.core.files.paths import shipped
+from gamelab.core.native.kernels import Array, Record, inlined, kernel
 
 from ..rules.compiled import NOTHING, standing
 from ..rules.pieces import MAX_PLAYERS

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from gamelab.core import Array, Record, int64, kernel
+from gamelab.core.native.kernels import Array, Record, int64, kernel
 
 from ..rules.compiled import NO_TILE, has, tile_at
 from ..rules.pieces import MAX_PLAYERS

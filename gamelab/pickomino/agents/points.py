@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import AgentData, Array, Choice, Record, kernel
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.kernels import Array, Choice, Record, kernel
 
 from ..rules.compiled import bits
 from ..rules.options import Rules

@@ -14,19 +14,11 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
-from gamelab.core import (
-    Array,
-    Record,
-    TrainedAgent,
-    Trainer,
-    int64,
-    kernel,
-    new_record,
-    packed,
-    progress,
-    stream,
-    uniform,
-)
+from gamelab.core import progress
+from gamelab.core.model.rules import packed
+from gamelab.core.native.chance import stream, uniform
+from gamelab.core.native.kernels import Array, Record, int64, kernel, new_record
+from gamelab.core.solvers.training import TrainedAgent, Trainer
 
 from ..rules.compiled import NOTHING, STATE, start
 from ..rules.options import Rules

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from gamelab.core import Array, Record, int64, kernel
+from gamelab.core.native.kernels import Array, Record, int64, kernel
 
 from ..rules.compiled import NO_TILE, NOTHING, bust, including, points, take, tile_for
 from ..rules.pieces import MAX_TOTAL, STOP

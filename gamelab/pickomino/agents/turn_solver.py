@@ -15,7 +15,7 @@ import math
 
 import numpy as np
 
-from gamelab.core import Array, Record, int64, kernel, new_record
+from gamelab.core.native.kernels import Array, Record, int64, kernel, new_record
 
 from ..rules.compiled import has
 from ..rules.pieces import MAX_DICE, MAX_TOTAL, WORM, WORM_POINTS

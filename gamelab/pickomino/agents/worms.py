@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import AgentData, Choice, Record, kernel, new_record
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.kernels import Choice, Record, kernel, new_record
 
 from ..rules.compiled import NO_ONE, STATE, tile_at, tile_for, victim
 from ..rules.options import Rules

@@ -7,7 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from gamelab.core import BaseGame, MoveTable, checks, ranked_moves
+from gamelab.core import checks
+from gamelab.core.model.game import Game as CoreGame
+from gamelab.core.model.game import advise as ranked_moves
+from gamelab.core.model.moves import MoveTable
 
 from ..agents.turn_solver import BUST
 from ..rules.options import Rules
@@ -15,7 +18,7 @@ from ..rules.pieces import Move
 from .turn_problem import FULL, Problem, endings, mean_points, ranked_keeps, table_of
 
 
-def _in_a_game(game: BaseGame, position: tuple[Any, ...]) -> pd.DataFrame:
+def _in_a_game(game: CoreGame, position: tuple[Any, ...]) -> pd.DataFrame:
     checks.instance("the rules of the game", game.rules, Rules, "Pickomino's")
     if list(map(repr, position)) != list(map(repr, advise.__defaults__ or ())):
         raise ValueError("a game says where everything lies: give advise no other arguments")
@@ -48,7 +51,7 @@ def advise(
     2     1  1.0539  0.1497  0.3925
     3     2  0.3324  0.8712  0.7088
     """
-    if isinstance(roll, BaseGame):
+    if isinstance(roll, CoreGame):
         position = kept, centre, steal, own_top, objective, minimum, rules
         return _in_a_game(roll, position)
     if roll is None:

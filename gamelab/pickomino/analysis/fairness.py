@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from gamelab.core import Array, checks
+from gamelab.core import checks
+from gamelab.core.native.kernels import Array
 
 from ..notation import MAX_ROLLS, read_dice
 from ..rules.pieces import MAX_DICE, WORM

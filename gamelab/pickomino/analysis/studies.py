@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from gamelab.core import Interval, bounded, matchup_row, shipped_table, simulate
+from gamelab.core.experiments.matchups import matchup_row
+from gamelab.core.files.shipped import shipped_table
+from gamelab.core.runs.intervals import Interval, bounded
+from gamelab.core.runs.simulation import simulate
 
 from ..game import agent
 from ..rules.options import Rules

@@ -8,18 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import (
-    CHANCE,
-    Agent,
-    Array,
-    Record,
-    checked_adviser,
-    checks,
-    packed,
-    prepared,
-    settled,
-    writable_state,
-)
+from gamelab.core import checks
+from gamelab.core.model.adapters import view_record
+from gamelab.core.model.agents import Agent, checked_adviser, prepared, resolve_best
+from gamelab.core.model.rules import packed
+from gamelab.core.native.kernels import CHANCE, Array, Record
 
 from ..agents.expert import aim_at_winning
 from ..agents.turn_play import totals_that_take
@@ -108,11 +101,11 @@ def intentions(view: View, agent: str | Agent = "best") -> pd.DataFrame:
     ['bust', 'take', 'take']
     """
     checks.instance("view", view, View, "a view of Pickomino, from game.view()")
-    planner = settled(checked_adviser(Game.engine, agent), view.rules, view.players)
+    planner = resolve_best(checked_adviser(Game.engine, agent), view.rules, view.players)
     checks.choice("agent", planner.name, PLANNERS)
     if view.to_move is None:
         raise ValueError("view must be of a game in progress, but the game is over")
-    state = writable_state(view)
+    state = view_record(view)
     turn = _turn_of(planner, view.rules, state)
     chances = endings_from(turn, state, totals_that_take(state), view.to_move == CHANCE)
     table = _by_tile(view.rules, state, chances, turn["pay"])

@@ -12,7 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core import Array, Record, checked_rules, checks, packed
+from gamelab.core import checks
+from gamelab.core.model.rules import checked_rules, packed
+from gamelab.core.native.kernels import Array, Record
 
 from ..agents.points import aim_blindly
 from ..agents.turn_play import node_after, node_now

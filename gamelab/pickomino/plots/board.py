@@ -8,8 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from gamelab.core import CHANCE, counted, percent
-from gamelab.ui import BLUE, RED, shortened, svg
+from gamelab.core.native.kernels import CHANCE
+from gamelab.core.wording import counted, percent
+from gamelab.ui.plots import svg
+from gamelab.ui.plots.colours import BLUE, RED
+from gamelab.ui.plots.labels import shortened
 
 from ..analysis.fairness import roll_probability, roll_rarity
 from ..game import Game, View

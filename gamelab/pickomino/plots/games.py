@@ -5,8 +5,9 @@ from __future__ import annotations
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gamelab.core import checks, percent
-from gamelab.ui import charts, theme
+from gamelab.core import checks
+from gamelab.core.wording import percent
+from gamelab.ui.plots import charts, theme
 
 
 def _contest(agent: str, opponent: str, players: int, flip_returned: bool) -> str:

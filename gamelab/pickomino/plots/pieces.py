@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gamelab.core import counted, percent
-from gamelab.ui import INK, ORANGE, RED, svg
+from gamelab.core.wording import counted, percent
+from gamelab.ui.plots import svg
+from gamelab.ui.plots.colours import INK, ORANGE, RED
 
 from ..rules.pieces import WORM
 

@@ -10,8 +10,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from gamelab.core import ChanceUnit, checks, percent
-from gamelab.ui import GREY, charts, formatted, theme
+from gamelab.core import checks
+from gamelab.core.wording import ChanceUnit, percent
+from gamelab.ui.plots import charts, theme
+from gamelab.ui.plots.colours import GREY
+from gamelab.ui.plots.labels import formatted
 
 from ..agents.turn_solver import BUST, TOLERANCE
 from ..rules.pieces import face_name

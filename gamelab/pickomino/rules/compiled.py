@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from gamelab.core import (
+from gamelab.core.native.kernels import (
     COUNTS,
     OVER,
     SCORE,
@@ -18,7 +18,6 @@ from gamelab.core import (
     int64,
     kernel,
     new_record,
-    packs,
     state_type,
 )
 
@@ -59,8 +58,7 @@ STATE = state_type(
 )
 
 
-@packs(Rules)
-def pack(rules: Rules) -> Record:
+def pack_rules(rules: Rules) -> Record:
     record = new_record(
         RULES, dice=rules.dice, flip_returned=rules.flip_returned, tiles=bits(rules.tiles)
     )

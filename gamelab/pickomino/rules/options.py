@@ -6,7 +6,8 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Self
 
-from gamelab.core import BaseRules, checks, set_fields
+from gamelab.core import checks
+from gamelab.core.model.rules import BaseRules, set_fields
 
 from .pieces import MAX_DICE, MAX_TILES, MAX_TOTAL, MAX_WORMS, WORM_POINTS
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from gamelab.core import CHANCE, Dice, TwinRulebook
+from gamelab.core.model.rolls import Dice
+from gamelab.core.model.rulebook import Rulebook as BaseRulebook
+from gamelab.core.native.kernels import CHANCE
 
 from .options import Rules
 from .pieces import WORM, WORM_POINTS, Move
-from .twin import PlainView, record_of
+from .twin import PlainView
 
 
 class State(NamedTuple):
@@ -23,7 +25,7 @@ class State(NamedTuple):
     used: tuple[str, ...] = ()  # for a house rule to note what it allows only once in a turn
 
 
-class Rulebook(TwinRulebook, Rules):
+class Rulebook(BaseRulebook, Rules):
     """Pickomino for 1 to 8 players, with the fields of `Rules`. A house rule overrides a method.
 
     >>> class FreeReroll(Rulebook):
@@ -165,8 +167,6 @@ class Rulebook(TwinRulebook, Rules):
         """Most worms win, and a tie goes to the highest tile."""
         highest = [max(stack, default=0) for stack in state.stacks]
         return [worms + tile / 100 for worms, tile in zip(self.scores(state), highest, strict=True)]
-
-    twin = record_of
 
 
 def _without(tiles: tuple[int, ...], tile: int) -> tuple[int, ...]:

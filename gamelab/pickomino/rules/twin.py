@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gamelab.core import Record, RulebookView, new_record, packed, twin_rules
+from gamelab.core.model.rules import packed, twin_rules
+from gamelab.core.model.TRANSITION import RulebookView
+from gamelab.core.native.kernels import Record, new_record
 
 from .compiled import STATE, begin_turn, bits, roll_rest, set_aside
 from .options import Rules

@@ -6,9 +6,10 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from gamelab.core import read_numbers
-from gamelab.ui import Explorer, controls, explore
-from gamelab.ui import show as show_table
+from gamelab.core.model.notation import read_numbers
+from gamelab.ui.plots.text import show as show_table
+from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.explorer import Explorer, explore
 
 from ..analysis.advice import advise, keep_odds
 from ..analysis.tile_odds import turn_odds

@@ -6,8 +6,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from gamelab.core import CHANCE, Agent, Step, percent, settled
-from gamelab.ui import KEYS, GameTable, controls, escaped, svg
+from gamelab.core.model.agents import Agent, resolve_best
+from gamelab.core.model.game import Step
+from gamelab.core.native.kernels import CHANCE
+from gamelab.core.wording import percent
+from gamelab.ui.plots import svg
+from gamelab.ui.plots.text import escaped
+from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.table import KEYS, GameTable
 
 from ..analysis.fairness import roll_probability
 from ..analysis.tile_odds import PLANNERS, intentions
@@ -94,7 +100,7 @@ class Table(GameTable):
         planner = self.sitting.agents[game.view().roller] if self._lit.value else None
         if self.sitting.hint is not None:
             planner = agent(self.adviser())
-        planner = settled(planner, game.rules, game.players)
+        planner = resolve_best(planner, game.rules, game.players)
         if not (isinstance(planner, Agent) and planner.name in PLANNERS):
             return None
         return self.sitting.once(_intentions_of, planner, game)

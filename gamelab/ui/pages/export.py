@@ -14,7 +14,13 @@ import pandas as pd
 from IPython import get_ipython
 from matplotlib.figure import Figure, FigureBase
 
-from gamelab.core import Analysis, BaseGame, Comparison, Run, checks, free_path, percent
+from gamelab.core import checks
+from gamelab.core.experiments.comparison import Comparison
+from gamelab.core.experiments.post_mortem import Analysis
+from gamelab.core.files.paths import free_path
+from gamelab.core.model.game import Game
+from gamelab.core.runs.run import Run
+from gamelab.core.wording import percent
 
 from ..plots import boards
 from ..plots import export as files
@@ -98,7 +104,7 @@ def _figure_of(shown: Any) -> Figure:
 
 
 def _endings_of(shown: object) -> list[str]:
-    if isinstance(shown, BaseGame):
+    if isinstance(shown, Game):
         return ["html"]
     if isinstance(shown, Explorer | Analysis):
         return [*files.FORMATS, "html"]
@@ -118,7 +124,7 @@ def _page(
 ) -> str:
     if isinstance(shown, Explorer):
         return shown.live_page(title, values or {}, budget)
-    if isinstance(shown, BaseGame):
+    if isinstance(shown, Game):
         usual, body = _title_of(shown), _game_html(shown)
     elif isinstance(shown, Analysis):
         usual, body = _title_of(shown.game), _post_mortem_html(shown)
@@ -156,12 +162,12 @@ def _comparison_table(comparison: Comparison) -> pd.DataFrame:
     return table
 
 
-def _title_of(game: BaseGame) -> str:
+def _title_of(game: Game) -> str:
     """The game's name, and its players'."""
     return f"{game.engine.title}: {', '.join(game.names)}"
 
 
-def _player(game: BaseGame, remarks: list[str]) -> str:
+def _player(game: Game, remarks: list[str]) -> str:
     """The board before each step, under what happens next and a remark in HTML."""
     frames = []
     for index, remark in enumerate(remarks):
@@ -172,7 +178,7 @@ def _player(game: BaseGame, remarks: list[str]) -> str:
     return standalone.player("game", [steps], frames, KEYS)
 
 
-def _game_html(game: BaseGame) -> str:
+def _game_html(game: Game) -> str:
     """A player for a game. While it lasts, what is hidden stays hidden."""
     return _player(game, [""] * (len(game.history) + 1))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import importlib.util
 import inspect
 import os
@@ -14,7 +13,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from gamelab.core import Rulebook, bundled_games, checks, existing_file
+from gamelab.core import checks, wiring
+from gamelab.core.files.paths import existing_file
+from gamelab.core.model.rulebook import Rulebook
 
 from ..widgets.any_table import Table
 from ..widgets.controls import StatusLine
@@ -33,8 +34,6 @@ SERVER_OPTIONS = [
     "--MappingKernelManager.cull_idle_timeout=600",  # only those whose page has been closed
 ]
 Tabs = dict[str, Callable[[], widgets.Widget]]
-TITLES = {"crisscross": "Criss Cross", "mensch": "Mensch ärgere Dich nicht"}
-"""Where a game is not just called by its package's name. Its engine is slow to load."""
 WAIT = "Setting up. The first time, a game takes up to a minute to compile."
 
 
@@ -68,7 +67,7 @@ def _own_rulebook(given: str) -> Rulebook:
 
 
 def _tabs_of(game: str) -> Tabs:
-    package = importlib.import_module(f"gamelab.{game}")
+    package = wiring.games[game]()
     return {"Play": lambda: package.Table(), "Ask for advice": lambda: package.explore_advice()}
 
 
@@ -78,7 +77,7 @@ def offered(given: str | None) -> tuple[dict[str, Tabs], str | None]:
         rules = _own_rulebook(given)
         name = type(rules).__name__
         return {name: {"Play": lambda: Table(rules)}}, name
-    titles = {game: TITLES.get(game, game.capitalize()) for game in bundled_games()}
+    titles = {game: package().Game.engine.title for game, package in wiring.games.items()}
     games = {title: _tabs_of(game) for game, title in titles.items()}
     if given is None:
         return games, None

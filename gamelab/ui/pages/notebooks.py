@@ -21,7 +21,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError
 from nbformat import NotebookNode
 
-from gamelab.core import checks, existing_file, shipped
+from gamelab.core import checks
+from gamelab.core.files.paths import existing_file, shipped
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 STILL = "gamelab_still"

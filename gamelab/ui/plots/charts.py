@@ -18,11 +18,9 @@ from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from .colours import GREY, INK
 from .labels import formatted
-from .theme import literal, palette, shades
+from .theme import literal, palette, row_colours, shades
 
 MARKERS = "osD^v<>p"
-MOST_FIGURES = 20
-"""Any more bars than this are too narrow to bear their figures."""
 
 
 def shares(axis: Axis) -> None:
@@ -145,7 +143,7 @@ def intervals(
     """
     value, low, high = np.asarray(figures, float).T
     rows = np.arange(len(value))
-    colours = palette()[0] if colours is None else colours
+    colours = row_colours(len(rows)) if colours is None else colours
     ax.hlines(rows, low, high, colors=colours, linewidth=3, alpha=0.55)
     ax.scatter(value, rows, c=colours, s=42, zorder=3, edgecolors="white", linewidths=0.6)
     for row, (middle, end) in enumerate(zip(value, np.fmax(high, value), strict=True)):
@@ -181,23 +179,6 @@ def bars(
     ax.use_sticky_edges = False
     ax.margins(x=0.25)
     return drawn
-
-
-def grouped_bars(ax: Axes, table: pd.DataFrame, style: str, **legend: Any) -> None:
-    """A group of upright bars for each row, with a colour for each column."""
-    pitch = 0.8 / table.shape[1]
-    for number, (name, colour) in enumerate(zip(table, palette(table.shape[1]), strict=True)):
-        spots = np.arange(len(table)) + (number + 0.5) * pitch - 0.4
-        drawn = ax.bar(spots, table[name], 0.95 * pitch, color=colour, label=literal(name))
-        if table.size <= MOST_FIGURES:
-            ax.bar_label(drawn, fmt=lambda value: formatted(value, style), size=8, padding=2)
-    ax.set_xticks(range(len(table)), [literal(label) for label in table.index])
-    ax.axhline(0, color=GREY, linewidth=0.8)
-    ax.margins(y=0.1)
-    ax.legend(**legend)
-    slant_labels(ax)
-    if style.endswith("%"):
-        shares(ax.yaxis)
 
 
 def _places(axis: Axis, labels: pd.Index) -> np.ndarray:

@@ -23,7 +23,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
-from gamelab.core import atomically, checks, distinct, free_path, own_version, plain
+from gamelab.core import checks
+from gamelab.core.files.paths import atomically, free_path, own_version
+from gamelab.core.model.rules import plain
+from gamelab.core.wording import distinct
 
 from .colours import SERIES
 from .labels import spelled_out

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from gamelab.core import percent
+from gamelab.core.wording import percent
 
 CHANCE_FORMAT = re.compile(r"\.([0-9])%")
 UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gamelab.core import Analysis, BaseGame, checks, position_before
+from gamelab.core import checks
+from gamelab.core.experiments.post_mortem import Analysis
+from gamelab.core.model.game import Game, position_before
 
 from . import boards, charts
 from .colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
@@ -40,7 +42,7 @@ def _headline(report: Analysis) -> str:
     return f"{best['name']} won, and {cause} did most of it"
 
 
-def _colours(game: BaseGame) -> list[str]:
+def _colours(game: Game) -> list[str]:
     """The players' colours, if they are called by colours or the board gives them some."""
     usual = map(game.engine.seat_name, game.seat_places)
     pairs = zip(game.names, usual, strict=True)

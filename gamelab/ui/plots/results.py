@@ -9,17 +9,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gamelab.core import (
-    Comparison,
-    Results,
-    Run,
-    checks,
-    difference_interval,
-    distinct,
-    head_to_head,
-    percent,
-    ratings,
-)
+from gamelab.core import checks
+from gamelab.core.experiments.comparison import Comparison, difference_interval
+from gamelab.core.experiments.ratings import Results, head_to_head, ratings
+from gamelab.core.runs.run import Run
+from gamelab.core.wording import distinct, percent
 
 from . import charts
 from .colours import DIVERGING, GREY, SERIES
@@ -43,6 +37,15 @@ LONGEST_SETTING = 60
 MAX_POLICY_SIDE = 1000
 
 
+def _check_unmixed(table: pd.DataFrame, keys: list[str]) -> None:
+    """Refuse the tables of several rule sets joined together, which one plot would pool."""
+    if table.duplicated(keys).any():
+        raise ValueError(
+            f"table has several rows for one {', '.join(keys)}, as of several sets of rules: draw "
+            "each on axes of its own, or name the rows in the index and use gamelab.plot_intervals"
+        )
+
+
 @plot(height=3.2)
 def plot_intervals(
     table: pd.DataFrame,
@@ -55,7 +58,7 @@ def plot_intervals(
     """Each row's `measure` as a dot, with a bar from `<measure>_low` to `<measure>_high`.
 
     The index names the rows, and `style` is the format of their figures. `reference` is a named
-    line, such as `(0.25, "an even share")`.
+    line, such as `(0.25, "an even share")`. `color` may be a list with a colour for each row.
     """
     checks.instance("measure", measure, str, "a column's name")
     checks.table("table", table, [measure, f"{measure}_low", f"{measure}_high"], "gamelab.means")
@@ -194,6 +197,7 @@ def _mark_even_shares(ax: Axes, players: pd.Series) -> None:
 def plot_matchups(table: pd.DataFrame, measure: str | None = None, ax: Any = None) -> Axes:
     """The table of `gamelab.matchups`, by "win", "score" or "lead". Alone, the score is usual."""
     checks.table("table", table, ["agent", "opponent", "players", "games"], "gamelab.matchups")
+    _check_unmixed(table, ["agent", "opponent", "players"])
     usual = "win" if table["players"].max() > 1 else "score"
     measure = checks.choice("measure", usual if measure is None else measure, MEASURES)
     checks.table("table", table, [measure], "gamelab.matchups")
@@ -229,6 +233,7 @@ def plot_matchups(table: pd.DataFrame, measure: str | None = None, ax: Any = Non
 def plot_starting_edge(table: pd.DataFrame, ax: Any = None) -> Axes:
     """The table of `gamelab.starting_edge`: the share of wins by the order of play."""
     checks.table("table", table, ["order", "win", "win_low", "win_high"], "gamelab.starting_edge")
+    _check_unmixed(table, ["order"])
     labels = [f"goes {ORDINALS[order - 1]}" for order in table["order"]]
     even = 1 / len(table), "an even share"
     charts.estimates(ax, labels, table, "win", reference=even)
@@ -300,6 +305,7 @@ def plot_sweep(table: pd.DataFrame, measure: str = "win", ax: Any = None) -> Axe
     wins = checks.choice("measure", measure, ("win", "score")) == "win"
     checks.table("table", table, ["player", "agent", measure, "mistuned"], "gamelab.sweep")
     along, *others = table.columns[: list(table.columns).index("player")]
+    _check_unmixed(table.astype(str), [along, *others, "player"])
     lead = table[table["player"] == table["player"].min()].dropna(subset=measure)
     if lead.empty:
         raise ValueError("table has no finished game to show")

@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 from IPython.display import HTML, Markdown, display
 
-from gamelab.core import ChanceUnit, checks, number_text, percent
+from gamelab.core import checks
+from gamelab.core.wording import ChanceUnit, number_text, percent
 
 from .labels import formatted
 

@@ -164,6 +164,11 @@ def palette(count: int = len(SERIES)) -> list[str]:
     return list(itertools.islice(itertools.cycle(colours), count))
 
 
+def row_colours(rows: int) -> list[str]:
+    """A colour for each row of that plot: all alike, unless its `color` has one for each."""
+    return palette(rows) if len(_chosen.get()) == rows else palette(1) * rows
+
+
 def shades(usual: str | None = None) -> Colormap:
     """The colour map for that plot: towards its `color`, or else `usual` or the user's."""
     if chosen := _chosen.get():

@@ -1,5 +1,1 @@
 """The explorer, the clickable board, the table and the viewer."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, ["controls"])

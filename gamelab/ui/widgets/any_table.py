@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Sequence
 from typing import Any
 
-from gamelab.core import BEST, checked_engine, defines, game_of, twin_engine
+from gamelab.core import wiring
+from gamelab.core.model.agents import BEST
+from gamelab.core.model.rules import checked_engine
 
 from .sitting import PERSON
 from .table import GameTable
@@ -20,40 +20,13 @@ class Table(GameTable):
     that game. `game` is the game in progress, and `error` what the latest action raised.
     """
 
+    usual_players = None
+
     def __new__(cls, rules: Any, seats: Any = None, *given: Any, **named: Any) -> Any:
-        if cls is Table and (own := _own_table(rules)):
-            start = named.get("start", given[2] if len(given) > 2 else None)
-            return own(rules, _seats(rules, seats, start), *given, **named)
-        return super().__new__(cls)
-
-    def __init__(
-        self,
-        rules: Any,
-        seats: Sequence[Any] | None = None,
-        seed: int | None = None,
-        dice: str = "random",
-        start: Any = None,
-        *,
-        names: Sequence[str] | None = None,
-        first: int | None = None,
-    ) -> None:
-        seats = _seats(rules, seats, start)
-        super().__init__(rules, seats, seed, dice, start, names=names, first=first)
-
-
-def _own_table(rules: Any) -> Any:
-    """The `Table` beside the `Game` of the compiled rules that these are, or derive from."""
-    engine = checked_engine(rules)
-    compiled = engine if rules._compiled else twin_engine(type(rules))
-    if compiled is None or (not rules._compiled and defines(rules, "draw")):
-        return None
-    package = sys.modules.get(game_of(compiled.rules).__module__.rpartition(".")[0])
-    own = getattr(package, "Table", None)
-    return own if getattr(own, "rules_type", None) is compiled.rules else None
-
-
-def _seats(rules: Any, seats: Any, start: Any) -> Any:
-    if seats is not None:
-        return seats
-    players = getattr(start, "players", None) or checked_engine(rules).usual_players
-    return [PERSON] + [BEST] * (players - 1)
+        engine = checked_engine(rules)
+        package = engine.board and wiring.games.get(rules._engine.name)
+        if cls is not Table or not package:
+            return super().__new__(cls)
+        if seats is None and named.get("start", given[2] if len(given) > 2 else None) is None:
+            seats = [PERSON] + [BEST] * (engine.usual_players - 1)
+        return package().Table(rules, seats, *given, **named)

@@ -11,15 +11,12 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
-from gamelab.core import (
-    MissingExtraError,
-    TuningWarning,
-    checks,
-    number_text,
-    numbers_in,
-    read_numbers,
-    reporter,
-)
+from gamelab.core import checks
+from gamelab.core.errors import MissingExtraError, TuningWarning
+from gamelab.core.model.notation import numbers_in, read_numbers
+from gamelab.core.model.rules import BaseRules, allowed_in
+from gamelab.core.progress import reporter
+from gamelab.core.wording import number_text
 
 from ..plots.text import escaped
 
@@ -172,12 +169,31 @@ def text(
 
 
 def numbers(
-    label: str, value: str = "", examples: Iterable[str] = (), whole: bool = False
+    label: str,
+    value: str = "",
+    examples: Iterable[str] = (),
+    whole: bool = False,
+    spans: bool = False,
 ) -> Typed:
-    """A typed list such as `50%, 30%` or `1,000 500`, which an explorer hands on as a tuple."""
+    """A typed list such as `50%, 30%` or `1,000 500`, which an explorer hands on as a tuple.
+
+    With `spans`, `21-23` is three whole numbers.
+    """
     box = text(label, value, examples=examples)
-    box.read = lambda typed: tuple(read_numbers(label, typed, whole=whole))
+    box.read = lambda typed: tuple(read_numbers(label, typed, whole=whole, spans=spans))
     return box
+
+
+def for_rules(rules: BaseRules) -> dict[str, widgets.Widget]:
+    """A control for each of some rules that is a switch, a count or a choice, by its name."""
+    made = {}
+    for name, (label, values) in allowed_in(checks.instance("rules", rules, BaseRules)).items():
+        value = getattr(rules, name)
+        if isinstance(values, range):
+            made[name] = slider(label, value, values[0], values[-1])
+        else:
+            made[name] = menu(label, value, values) if values else switch(label, value)
+    return made
 
 
 def button(label: str, action: Callable[[], object], tooltip: str = "") -> widgets.Button:

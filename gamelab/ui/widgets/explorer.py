@@ -17,7 +17,8 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from gamelab.core import checks, readings
+from gamelab.core import checks
+from gamelab.core.model.notation import readings
 
 from ..plots.export import (
     FORMATS,
@@ -320,8 +321,9 @@ def _own_pyplot(size: tuple[float, float]) -> Iterator[list[Figure]]:
 
     made: list[Figure] = []
     earlier, usual_show = set(pyplot.get_fignums()), pyplot.show
+    # A notebook's first figure turns interactive mode on, which must outlast `ioff`.
+    pyplot.figure(figsize=size, dpi=DPI, layout="constrained")
     with pyplot.ioff():
-        pyplot.figure(figsize=size, dpi=DPI, layout="constrained")
         pyplot.show = lambda *_, **__: None  # it would send the figure to the log, and close it
         try:
             yield made

@@ -11,7 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from gamelab.core import CHANCE, SPECTATOR, BaseGame, Move, checks, counted
+from gamelab.core import checks
+from gamelab.core.model.engine import Move
+from gamelab.core.model.game import Game
+from gamelab.core.native.kernels import CHANCE, SPECTATOR
+from gamelab.core.wording import counted
 
 PERSON = "person"
 
@@ -47,7 +51,7 @@ class Sitting:
 
     def __init__(
         self,
-        game: BaseGame,
+        game: Game,
         seats: Sequence[Seat],
         real_dice: bool,
         wording: Wording,
@@ -73,7 +77,7 @@ class Sitting:
     def moves(self) -> list[Move]:
         """The moves that a person may make now."""
         seat = self.game.to_move
-        visible = seat in self.people and (not self.game.engine.hide or self.viewer == seat)
+        visible = seat in self.people and (not self.game.engine.hides or self.viewer == seat)
         return self.game.legal_moves() if visible else []
 
     @property
@@ -82,7 +86,7 @@ class Sitting:
         game = self.game
         if game.to_move != CHANCE or not self.real_dice:
             return False
-        return not game.engine.hide or game._roller() in self.people
+        return not game.engine.hides or game._roller() in self.people
 
     @property
     def dice_to_tap(self) -> tuple[int, int]:
@@ -94,7 +98,7 @@ class Sitting:
     def viewer(self) -> int:
         """Whose view is shown. People who share a screen see their dice only when they ask."""
         seat = self.game.to_move
-        if not self.game.engine.hide:
+        if not self.game.engine.hides:
             return SPECTATOR if seat is None or seat == CHANCE else seat
         if len(self.people) == 1:
             return self.people[0]

@@ -18,8 +18,9 @@ import ipywidgets as widgets
 import numpy as np
 from PIL import Image
 
-from gamelab.core import checks, own_version
+from gamelab.core import checks
 from gamelab.core import progress as progress_bar
+from gamelab.core.files.paths import own_version
 
 from ..plots.text import data_url
 from .controls import SLIDERS, Choice, Number, choice_of, options_of, place_of, value_of

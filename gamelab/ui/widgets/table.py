@@ -5,32 +5,22 @@ from __future__ import annotations
 import numbers
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import Any, ClassVar
 
 import ipywidgets as widgets
 import pandas as pd
 
-from gamelab.core import (
-    BEST,
-    CHANCE,
-    AgentLike,
-    BaseGame,
-    Move,
-    Step,
-    TwinRulebook,
-    analyse,
-    checked_engine,
-    checked_rules,
-    checks,
-    game_of,
-    label_of,
-    listing,
-    numbers_in,
-    resolve,
-    rule_names,
-)
+from gamelab.core import checks
+from gamelab.core.experiments.post_mortem import analyse
+from gamelab.core.model.agents import BEST, AgentLike, label_of, listing, resolve
+from gamelab.core.model.engine import Move
+from gamelab.core.model.game import Game, Step
+from gamelab.core.model.notation import numbers_in
+from gamelab.core.model.rulebook import Rulebook
+from gamelab.core.model.rules import checked_engine, checked_rules, engine_of, rule_names
+from gamelab.core.native.kernels import CHANCE
 
 from ..plots import boards, svg
 from ..plots.post_mortem import analysis_html
@@ -64,6 +54,8 @@ class GameTable(widgets.VBox):
 
     rules_type: ClassVar[Any] = None
     """The game's `Rules`. The table takes them, and the rulebooks that derive from them."""
+    usual_players: ClassVar[int | None] = 2
+    """The seats that are taken by default; None for the game's usual number."""
     wording = Wording()
     keys_help = KEYS
 
@@ -72,7 +64,7 @@ class GameTable(widgets.VBox):
     def __init__(
         self,
         rules: Any = None,
-        seats: Sequence[AgentLike] = (PERSON, BEST),
+        seats: Sequence[AgentLike] | None = None,
         seed: int | None = None,
         dice: str = "random",
         start: Any = None,
@@ -81,10 +73,13 @@ class GameTable(widgets.VBox):
         first: int | None = None,
     ) -> None:
         kind = self.rules_type
-        if kind is not None and not (isinstance(rules, TwinRulebook) and isinstance(rules, kind)):
+        if kind is not None and not (isinstance(rules, Rulebook) and isinstance(rules, kind)):
             rules = checked_rules(rules, kind)
-        players = checked_engine(rules).players
-        seats = checks.items("seats", seats, players[0], players[-1])
+        engine = checked_engine(rules)
+        if seats is None:
+            players = getattr(start, "players", self.usual_players) or engine.usual_players
+            seats = [PERSON] + [BEST] * (min(players, engine.players[-1]) - 1)
+        seats = checks.items("seats", seats, engine.players[0], engine.players[-1])
         self._seed = checks.seed(seed)
         game = _first_game(rules, len(seats), self._seed, start, first)
         if names is not None:
@@ -94,7 +89,7 @@ class GameTable(widgets.VBox):
             controls.switch(f"enter the real {self.wording.dice}", real)
         )
         self._message = StatusLine()
-        self._seating = Seating(game, seats, first, self.rule_controls(), self._message)
+        self._seating = Seating(game, seats, first, self._message)
         self._game_over = GameOverPanel(self, self._message)
         super().__init__(self._lay_out())
         self.add_class("gamelab-table")
@@ -127,7 +122,7 @@ class GameTable(widgets.VBox):
         toolbar = controls.row([*buttons, *extras])
         return [toolbar, self._seating, self._status, self._message, self._game_over, playing]
 
-    def _sit_down(self, game: BaseGame, seats: Sequence[Seat]) -> None:
+    def _sit_down(self, game: Game, seats: Sequence[Seat]) -> None:
         self.sitting = Sitting(game, seats, self._real_dice.value, self.wording, self._on_position)
         self._on_position()
         self._name_players()
@@ -318,10 +313,6 @@ class GameTable(widgets.VBox):
         """The target of the click that a key of the game's own stands for."""
         return None
 
-    def rule_controls(self) -> dict[str, widgets.Widget]:
-        """Controls for some of the rules, by their names. The others get plain ones."""
-        return {}
-
     def extras(self) -> list[widgets.Widget]:
         """More controls. The table redraws when one changes."""
         return []
@@ -343,12 +334,12 @@ class GameTable(widgets.VBox):
         who = "The table" if step.seat is None else self.game.names[step.seat]
         if step.dice is None:
             return f"{who}: {step.move}"
-        return "" if self.game.engine.hide else f"{who} rolled {' '.join(map(str, step.dice))}"
+        return "" if self.game.engine.hides else f"{who} rolled {' '.join(map(str, step.dice))}"
 
 
 def _first_game(rules: Any, players: int, seed: int, start: Any, first: int | None) -> Any:
     if start is None:
-        return game_of(rules)(rules, players, seed, "manual", first)
+        return engine_of(rules).game(rules, players, seed, "manual", first)
     if first is not None:
         raise ValueError(f"first must be None, not {checks.brief(first)}: start has begun already")
     _check_fit("start", start, rules, players)
@@ -358,20 +349,17 @@ def _first_game(rules: Any, players: int, seed: int, start: Any, first: int | No
 def _check_fit(name: str, game: Any, rules: Any, players: int) -> None:
     """Refuse what is not a game of this kind, for so many players."""
     engine = checked_engine(rules)
-    checks.instance(name, game, game_of(rules), f"a game of {engine.title}")
+    checks.instance(name, game, engine_of(rules).game, f"a game of {engine.title}")
     checks.instance(f"the rules of {name}", game.rules, engine.rules)
     if game.players != players:
         raise ValueError(f"{name} has {game.players} seats, but the table has {players}")
 
 
 class RulesForm(widgets.VBox):
-    """A control for each rule that is a switch, a number, a word or a list of whole numbers.
+    """A control for each rule that is a switch, a number, a word or a list of whole numbers."""
 
-    `own` holds controls that a game made for some of them.
-    """
-
-    def __init__(self, rules: Any, own: Mapping[str, widgets.Widget]) -> None:
-        self.fields = {}
+    def __init__(self, rules: Any) -> None:
+        self.fields, own = {}, controls.for_rules(rules)
         for name in rule_names(rules):
             control = own.get(name) or _rule_control(name, getattr(rules, name))
             if control is not None:
@@ -435,10 +423,9 @@ class Seating(widgets.VBox):
 
     def __init__(
         self,
-        game: BaseGame,
+        game: Game,
         seats: Sequence[AgentLike],
         first: int | None,
-        rule_controls: Mapping[str, widgets.Widget],
         message: StatusLine,
     ) -> None:
         engine = self._engine = game.engine
@@ -456,8 +443,9 @@ class Seating(widgets.VBox):
         ]
         firsts = [(BY_THE_RULES, BY_THE_RULES), *zip(places, range(len(places)), strict=True)]
         self.first = controls.menu("who begins", BY_THE_RULES if first is None else first, firsts)
-        controls.reveal(self.first, game.rules._compiled)  # a rulebook's `start` says who begins
-        self.form = RulesForm(game.rules, rule_controls)
+        # Under a rulebook, `start` says who begins.
+        controls.reveal(self.first, bool(game.engine.kernels))
+        self.form = RulesForm(game.rules)
         pairs = [widgets.HBox(pair) for pair in zip(self.menus, self.names, strict=True)]
         super().__init__(
             [controls.row([*pairs, self.first]), self.form], layout={"display": "none"}
@@ -495,14 +483,14 @@ class Seating(widgets.VBox):
         places = [seat.place for seat in seats]
         return [self.names[p].value.strip() or self._engine.seat_name(p) for p in places]
 
-    def new_game(self, seed: int) -> BaseGame:
+    def new_game(self, seed: int) -> Game:
         """A new game as chosen, which waits for its dice."""
         places = [seat.place for seat in self.seats()]
         rules, first = self.form.chosen(), self.first.value
         if first != BY_THE_RULES and first not in places:
             raise ValueError(f"{self.first.label} cannot begin: that seat is empty")
         first = None if first == BY_THE_RULES else places.index(first)
-        game = game_of(rules)(rules, len(places), seed, "manual", first)
+        game = engine_of(rules).game(rules, len(places), seed, "manual", first)
         game.names = self.names_of(self.seats())
         self._in_play = self._chosen()
         return game

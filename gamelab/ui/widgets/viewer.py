@@ -10,22 +10,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from gamelab.core import (
-    BEST,
-    SPECTATOR,
-    AgentLike,
-    Analysis,
-    BaseGame,
-    Run,
-    analyse,
-    checked_adviser,
-    checks,
-    distinct,
-    position_before,
-    review,
-    settled,
-    unseen_moves,
-)
+from gamelab.core import checks
+from gamelab.core.experiments.post_mortem import Analysis, analyse, review
+from gamelab.core.model.agents import BEST, AgentLike, checked_adviser, resolve_best
+from gamelab.core.model.game import Game, position_before, unseen_moves
+from gamelab.core.native.kernels import SPECTATOR
+from gamelab.core.runs.run import Run
+from gamelab.core.wording import distinct
 
 from ..plots import boards
 from ..plots.post_mortem import GRAPH_DESCRIPTION, plot_analysis
@@ -52,12 +43,12 @@ class Viewer(widgets.VBox):
     holds what the latest action raised.
     """
 
-    game: BaseGame
+    game: Game
     _drawing: Drawing | None
 
     def __init__(
         self,
-        source: Run | BaseGame,
+        source: Run | Game,
         game: int = 0,
         *,
         player: int | None = None,
@@ -67,13 +58,13 @@ class Viewer(widgets.VBox):
         only: str | None = None,
         graph: bool = True,
     ) -> None:
-        self._source = checks.instance("source", source, Run | BaseGame, "a Run or a Game")
+        self._source = checks.instance("source", source, Run | Game, "a Run or a Game")
         self._agents = agents
         self._rows = _rows_of(source)
         last = int(self._rows["game"].to_numpy().max(initial=0))
         self._open(checks.whole("game", game, 0, last))
         adviser = checked_adviser(self.game.engine, against)
-        self._adviser = settled(adviser, self.game.rules, self.game.players)
+        self._adviser = resolve_best(adviser, self.game.rules, self.game.players)
         names = distinct(source.agents) if isinstance(source, Run) else source.names
         if player is not None:
             player = checks.whole("player", player, 0, len(names) - 1)
@@ -264,7 +255,7 @@ class Viewer(widgets.VBox):
         return super()._repr_mimebundle_(**options) | {"text/plain": "<viewer>", "text/html": still}
 
 
-def _rows_of(source: Run | BaseGame) -> pd.DataFrame:
+def _rows_of(source: Run | Game) -> pd.DataFrame:
     """A row per game and player, as a run has them."""
     if isinstance(source, Run):
         return source.games
@@ -275,19 +266,19 @@ def _rows_of(source: Run | BaseGame) -> pd.DataFrame:
     )
 
 
-def _is_secret(game: BaseGame) -> bool:
+def _is_secret(game: Game) -> bool:
     """Whether what is hidden must stay so, since the game may go on."""
-    return bool(game.engine.hide) and not game.over
+    return bool(game.engine.hides) and not game.over
 
 
-def view_at(game: BaseGame, index: int) -> Any:
+def view_at(game: Game, index: int) -> Any:
     """The position before an entry of the history, as its player saw it if that may be known."""
     then = position_before(game, index)
     hidden = _is_secret(game) or index in unseen_moves(game)
     return then._view(SPECTATOR) if hidden else then.view()
 
 
-def event(game: BaseGame, index: int, who: Sequence[str] = ()) -> str:
+def event(game: Game, index: int, who: Sequence[str] = ()) -> str:
     """An entry of the history in words, or after the last how the game ended."""
     who = who or game.names
     if index == len(game.history):

@@ -1,22 +1,20 @@
-"""A game loads only what a call needs, and no call depends on one that came before it."""
+"""No call depends on one that came before it, and a first result loads only what it needs."""
 
+import pickle
 import subprocess
 import sys
 
-from gamelab.core import bundled_games
+from tests.support.games import every_bundled_game, package
 
-PACK_FIRST = """
-import importlib, sys
-from gamelab.core import packed
-
-for name in sys.argv[1:]:
-    rules = importlib.import_module(f"gamelab.{name}").Rules()
-    assert f"gamelab.{name}.game" not in sys.modules
-    print(len(packed(rules).dtype.names))
+FIRST_CALL = """
+import pickle, sys, gamelab
+print(gamelab.Game(pickle.load(sys.stdin.buffer), seed=1).engine.name)
+print(*{"matplotlib", "IPython", "ipywidgets", "seaborn"} & set(sys.modules))
 """
 
 
-def test_rules_can_be_packed_before_their_game_is_loaded():
-    fields = subprocess.check_output([sys.executable, "-c", PACK_FIRST, *bundled_games()]).split()
-    assert len(fields) == len(bundled_games())
-    assert all(map(int, fields))
+@every_bundled_game
+def test_rules_bring_their_game_to_a_new_process_and_nothing_that_draws(name):
+    rules = pickle.dumps(package(name).Rules())
+    said = subprocess.check_output([sys.executable, "-c", FIRST_CALL], input=rules)
+    assert said.decode().split() == [name]

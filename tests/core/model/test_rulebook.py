@@ -7,7 +7,8 @@ import pytest
 
 import gamelab
 from gamelab import mensch
-from gamelab.core.model import chance, rolls
+from gamelab.core.model import rolls
+from gamelab.core.native import chance
 from tests.support.games import any_move, play_randomly
 from tests.support.rulebooks import Craps, Kuhn, Pig, Reroll, TicTacToe, hold_at
 

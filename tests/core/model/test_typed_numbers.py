@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamelab.core import read_numbers, readings
+from gamelab.core.model.notation import read_numbers, readings
 
 
 @pytest.mark.parametrize(

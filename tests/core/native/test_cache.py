@@ -9,7 +9,7 @@ import pytest
 
 from gamelab.core.native import cache
 
-HEAD = "from gamelab.core.native.compiled import kernel\n"
+HEAD = "from gamelab.core.native.kernels import kernel\n"
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ def test_a_damaged_cache_mends_itself(toy, files, content):
 def test_the_first_compilation_says_so_even_with_no_folder_to_keep_it_in():
     Path("file").touch()
     nowhere = dict.fromkeys(["GAMELAB_CACHE", "XDG_CACHE_HOME", "HOME"], os.path.abspath("file/x"))
-    code = "from gamelab.core.model import chance; chance.stream(1); chance.starter(1, 2, 3)"
+    code = "from gamelab.core.native import chance; chance.stream(1); chance.starter(1, 2, 3)"
     done = subprocess.run(
         [sys.executable, "-c", code], env=os.environ | nowhere, capture_output=True
     )

@@ -184,9 +184,8 @@ def mine(view, moves, rng):
 """
 
 
-@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="it holds Python 3.11's bytecode")
 @pytest.mark.parametrize(
-    ("weight", "first", "refusal"), [(1, 0, None), (1, -1, "the code of"), (-1, 0, "other games")]
+    ("weight", "first", "refusal"), [(1, 0, None), (1, -1, "other games"), (-1, 0, "other games")]
 )
 def test_a_checkpoint_of_format_1_resumes_if_its_agent_is_unchanged(weight, first, refusal):
     shutil.copyfile(SAMPLES / "format1_agent" / "checkpoint.parquet", "run")
@@ -235,7 +234,7 @@ def test_a_run_goes_on_while_its_checkpoint_is_open_elsewhere(monkeypatch, recwa
             raise PermissionError(errno.EACCES, "Access is denied")
         replace(draft, path)
 
-    monkeypatch.setattr("gamelab.core.storage.files.PAUSES", (0,) * 5)
+    monkeypatch.setattr("gamelab.core.files.paths.PAUSES", (0,) * 5)
     monkeypatch.setattr(os, "replace", as_on_windows)
     assert len(simulate(["random", "expert"], checkpoint="run")) == 40
     assert any("has it open" in str(warning.message) for warning in recwarn) == (refusals > 2)

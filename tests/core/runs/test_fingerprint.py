@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gamelab.core.runs.fingerprint import Fingerprint
+from gamelab.core.fingerprint import Fingerprint
 
 IMPORTS = (
     "import array, collections, dataclasses, enum, fractions, functools, logging, re, sys\n"

@@ -73,7 +73,7 @@ def test_the_multiprocessing_back_end_gives_the_same_rows():
 
 
 def test_a_tournament_of_the_most_games_is_rounded_down(monkeypatch):
-    monkeypatch.setattr("gamelab.core.runs.tournaments.MAX_GAMES", 20)
+    monkeypatch.setattr("gamelab.core.experiments.tournaments.MAX_GAMES", 20)
     assert len(gamelab.tournament(RULES, ["random"] * 3, 20, 1, players=2)) == 18
 
 

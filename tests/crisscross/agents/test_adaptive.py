@@ -5,7 +5,8 @@ import pytest
 
 import gamelab
 from gamelab import crisscross
-from gamelab.core import packed, settled
+from gamelab.core.model.agents import resolve_best
+from gamelab.core.model.rules import packed
 from gamelab.crisscross import Rules, agent
 from gamelab.crisscross.agents.features import coarse_valuer, new_valuer, refined
 from gamelab.crisscross.agents.learned_value import rate_moves, survey
@@ -18,7 +19,7 @@ from tests.support.games import play_randomly
     ids=repr,
 )
 def test_best_is_the_expert_only_where_it_has_weights(rules, name):
-    assert settled(agent("best"), rules, 2).name == name
+    assert resolve_best(agent("best"), rules, 2).name == name
 
 
 def test_with_shipped_weights_it_is_the_expert():

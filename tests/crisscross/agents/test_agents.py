@@ -9,7 +9,7 @@ import pytest
 
 import gamelab
 from gamelab import crisscross
-from gamelab.core import Weights
+from gamelab.core.solvers.weights import Weights
 from gamelab.crisscross import Game, Rules, advise, agent, score_grid
 from gamelab.crisscross.agents.features import new_valuer
 from gamelab.crisscross.agents.weights import SHIPPED, usual_weights

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import gamelab
-from gamelab.core.model.compiled_game import whole_state
+from gamelab.core.model.game import whole_state
 from gamelab.core.model.rules import packed
 from gamelab.crisscross import Game, Rules, advise
 from tests.support.games import play_randomly
@@ -13,7 +13,7 @@ ONE_PAIR = "12345 / 23451 / 34512 / 45123 / 512.."
 
 
 def estimates(*games):
-    estimator, rules = Game.engine.estimator, games[0].rules
+    estimator, rules = Game.engine.kernels.estimator, games[0].rules
     data = estimator.prepare(rules, games[0].players)
     values = np.zeros((len(games), games[0].players))
     for game, row in zip(games, values, strict=True):

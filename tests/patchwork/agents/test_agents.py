@@ -5,7 +5,7 @@ import pytest
 
 import gamelab
 from gamelab import patchwork
-from gamelab.core import before_moves
+from gamelab.core.model.game import before_moves
 from gamelab.patchwork import Advance, Game, Rules
 
 

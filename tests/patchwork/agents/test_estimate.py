@@ -5,13 +5,13 @@ import pytest
 
 import gamelab
 from gamelab import patchwork
-from gamelab.core import position_before
-from gamelab.core.methods.judges import judge_for
+from gamelab.core.model.game import position_before
+from gamelab.core.solvers.judges import judge_for
 from gamelab.patchwork import Game, Rules
 
 
 def chances(game):
-    return judge_for(game.rules, 2).values(game._snapshot())
+    return judge_for(game.rules, 2).values(game._position)
 
 
 def test_before_the_shuffle_the_chances_are_even():

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from gamelab import patchwork
-from gamelab.core.stats.intervals import mean_interval
+from gamelab.core.runs.intervals import mean_interval
 from gamelab.patchwork.rules.patches import orientations, spots
 
 ORDER = patchwork.random_order(3)

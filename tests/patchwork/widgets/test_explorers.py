@@ -5,7 +5,6 @@ import pytest
 import gamelab
 from gamelab import patchwork
 from gamelab.patchwork import Rules
-from gamelab.ui.plots.theme import sources
 from tests.support.explorers import drive
 
 

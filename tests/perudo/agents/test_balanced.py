@@ -3,7 +3,7 @@ import pytest
 
 import gamelab
 from gamelab import perudo
-from gamelab.core import whole_state
+from gamelab.core.model.game import whole_state
 from gamelab.perudo import Bid, Call, Game, Rules
 from gamelab.perudo.agents.balanced import balanced_mix
 from gamelab.perudo.agents.duel import book, solve_round

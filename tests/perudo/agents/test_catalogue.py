@@ -3,11 +3,10 @@ import pytest
 
 import gamelab
 from gamelab import perudo
-from gamelab.core import Choice
 from gamelab.core.model.agents import prepared
-from gamelab.core.model.chance import stream
 from gamelab.core.model.rules import packed
-from gamelab.core.model.view import thaw
+from gamelab.core.native.chance import stream
+from gamelab.core.native.kernels import Choice, thaw
 from gamelab.perudo import Bid, Call, Game, Rules
 
 

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 import gamelab
-from gamelab.core.methods.judges import judge_for
+from gamelab.core.solvers.judges import judge_for
 from gamelab.perudo import Game, Rules
 from gamelab.perudo.rules.hands import hand_chance, hands_of
 
 
 def estimate(counts, hands):
     game = Game.from_position(counts, hands, dice="manual")
-    return judge_for(game.rules, len(counts)).values(game._snapshot())
+    return judge_for(game.rules, len(counts)).values(game._position)
 
 
 @pytest.mark.parametrize("counts", [(3, 1), (3, 5, 0, 1)])

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 import gamelab
 from gamelab import perudo
-from gamelab.core import plain, twin_view
+from gamelab.core.model.adapters import compiled_view
+from gamelab.core.model.rules import plain
 from gamelab.perudo import Bid, Game, Rulebook, Rules
 
 FIELDS = ["hand", "dice", "bids", "bid", "palifico", "had_palifico", "round", "past_rounds"]
@@ -49,7 +50,7 @@ def test_the_compiled_rules_follow_the_rulebook_step_for_step(rules, players, se
         )
         assert slow.state.palifico == fast.view().palifico
         if len(fast.history) % 40 == 0:
-            assert seen(slow.view(1)) == seen(twin_view(slow.view(1))) == seen(fast.view(1))
+            assert seen(slow.view(1)) == seen(compiled_view(slow.view(1))) == seen(fast.view(1))
     assert slow.state.past_rounds == fast.view().past_rounds
 
 

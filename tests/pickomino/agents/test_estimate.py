@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import gamelab
-from gamelab.core import packed, whole_state
+from gamelab.core.model.game import whole_state
+from gamelab.core.model.rules import packed
 from gamelab.pickomino import Game, Rules
 from gamelab.pickomino.agents.estimate import ESTIMATOR
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import gamelab
 from gamelab import pickomino
-from gamelab.core import twin_view
+from gamelab.core.model.adapters import compiled_view
 from gamelab.pickomino import Game, Move, Rulebook, Rules
 
 FIELDS = [name for name in vars(pickomino.View) if not name.startswith("_")] + ["to_move"]
@@ -52,7 +52,7 @@ def test_the_compiled_rules_follow_the_rulebook_step_for_step(fields, players, s
     plain = gamelab.Game(Rulebook(**fields), players, dice="manual")
     rng = np.random.default_rng(seed)
     for _ in range(120):
-        assert seen(plain.view()) == seen(fast.view()) == seen(twin_view(plain.view()))
+        assert seen(plain.view()) == seen(fast.view()) == seen(compiled_view(plain.view()))
         assert plain.legal_moves() == fast.legal_moves()
         assert (plain.scores, plain.winners) == (fast.scores, fast.winners)
         if fast.over:

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import gamelab
-from gamelab.ui import charts, theme
+from gamelab.ui.plots import charts, theme
 
 
 @pytest.fixture

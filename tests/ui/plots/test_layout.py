@@ -57,9 +57,8 @@ def test_a_small_figure_keeps_its_names_whole_while_smaller_type_will_do():
     assert "…" not in markup.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("draw", [mensch.plot_board, mensch.plot_ring])
-def test_a_small_figure_has_room_for_the_words_and_the_legend_on_its_axes(draw, monkeypatch):
-    ax = draw(mensch.occupancy(games=50, seed=1))
+def test_a_small_figure_has_room_for_the_words_and_the_legend_on_its_axes(monkeypatch):
+    ax = mensch.plot_board(mensch.occupancy(games=50, seed=1))
     ax.figure.canvas.draw()  # as a notebook has done by then
     saved = []
     monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: saved.append(figure))

@@ -9,6 +9,7 @@ from matplotlib.colors import to_hex
 
 import gamelab
 from gamelab.ui.plots import text
+from tests.support.rulebooks import Pig
 
 WINS = pd.DataFrame({"seat": [0, 1], "win": [0.6, 0.4], "win_low": 0.3, "win_high": 0.7})
 
@@ -68,3 +69,28 @@ def test_a_cross_check_shows_what_differs_and_goes_on(monkeypatch, plain, packag
     gamelab.cross_check(plain, package)
     assert (text.DISAGREE in shown[0]) == (rows > 0)
     assert shown[-1].count("<tr>") == rows + (rows > 0)
+
+
+def test_each_row_can_have_a_colour():
+    assert dots(gamelab.plot_intervals(WINS, "win", color=["red", "blue"])) == {
+        "#ff0000",
+        "#0000ff",
+    }
+
+
+@pytest.mark.parametrize(
+    ("draw", "study"),
+    [
+        (gamelab.plot_matchups, lambda r: gamelab.matchups(r, "best", "random", 9, 1)),
+        (gamelab.plot_sweep, lambda r: gamelab.sweep(r, ["random"] * 2, {"goal": [7]}, 9, 1)),
+        (
+            gamelab.plot_starting_edge,
+            lambda r: gamelab.starting_edge(gamelab.simulate(r, ["random"] * 2, 9, 1)),
+        ),
+    ],
+)
+def test_several_sets_of_rules_are_not_pooled(draw, study):
+    tables = [study(Pig(goal=goal)) for goal in (5, 6)]
+    draw(tables[0])
+    with pytest.raises(ValueError, match="several sets of rules"):
+        draw(pd.concat(tables))

@@ -2,7 +2,7 @@ import math
 
 import pandas as pd
 
-from gamelab.core import ChanceUnit
+from gamelab.core.wording import ChanceUnit
 from gamelab.ui.plots.text import hint_html, table_html
 
 

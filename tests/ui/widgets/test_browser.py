@@ -13,8 +13,12 @@ GAMES = {"crisscross": 2, "mensch": 4, "patchwork": 2, "perudo": 6, "pickomino":
 CELLS = {
     "keys": "gamelab.patchwork.Table(seats=['person'] * 2, seed=1)",
     "dice": "gamelab.mensch.Table(seats=['person'] * 2, seed=1, dice='manual', first=0)",
-    "explorer": "gamelab.crisscross.explore_scores()",
-    "payouts": "gamelab.perudo.explore_icm()",
+    "explorer": (
+        "def line(ax, size=5, run_of_2=2):\n"
+        "    ax.plot([0, size, run_of_2])\n"
+        "gamelab.explore(line, size=(3, 9), run_of_2=(0, 40))"
+    ),
+    "payouts": "gamelab.perudo.explore_advice()",
     "greyed": "gamelab.patchwork.Table(gamelab.patchwork.Rules(buttons=0), ['person'] * 2, 1)",
     "viewer": "gamelab.Viewer(gamelab.simulate(gamelab.mensch.Rules(), ['random'] * 2, 4, seed=1))",
     "linked": (

@@ -11,8 +11,9 @@ import pytest
 from matplotlib import pyplot
 
 import gamelab
-from gamelab.core import read_numbers
-from gamelab.ui import controls, theme
+from gamelab.core.model.notation import read_numbers
+from gamelab.ui.plots import theme
+from gamelab.ui.widgets import controls
 from gamelab.ui.widgets.explorer import explore
 from gamelab.ui.widgets.standalone import described
 from tests.support.explorers import drive

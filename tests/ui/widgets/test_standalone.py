@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import gamelab
-from gamelab.ui import controls
+from gamelab.ui.widgets import controls
 from tests.support.pages import NAMES, on_a_phone, pixels, players_in, tree_of
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import Array, Record, bits, int64, kernel, scale, subkey, uniform
+from gamelab.core.native import bits
+from gamelab.core.native.chance import scale, subkey, uniform
+from gamelab.core.native.kernels import Array, Record, int64, kernel
 
 from ...rules.bitboards import ANCHORS, NOWHERE, footprint, reach, roughness, snuggest
 from ...rules.patches import LEATHER

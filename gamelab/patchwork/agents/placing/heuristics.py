@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from gamelab.core import Array, Record, bits, kernel
+from gamelab.core.native import bits
+from gamelab.core.native.kernels import Array, Record, kernel
 
 from ...rules.bitboards import ANCHORS, STRIDE, footprint, reach
 from ...rules.squares import SIDE

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from gamelab.core import Array, Record, bits, checks, kernel, new_record
+from gamelab.core import checks
+from gamelab.core.native import bits
+from gamelab.core.native.kernels import Array, Record, kernel, new_record
 
 from ...rules.bitboards import ANCHORS, MAX_PLACEMENTS, reach
 from ...rules.patches import LEATHER, PIECES

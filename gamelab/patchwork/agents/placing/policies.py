@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from gamelab.core import Record, bits, boolean, int64, kernel
+from gamelab.core.native import bits
+from gamelab.core.native.kernels import Record, boolean, int64, kernel
 
 from ...rules.bitboards import ANCHORS, NOWHERE, STRIDE, footprint, list_shape
 from ...rules.squares import SIDE

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gamelab.core import Array
+from gamelab.core.native.kernels import Array
 
 from .cfr_kernels import NODE
 

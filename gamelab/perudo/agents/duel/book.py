@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gamelab.core import shipped
+from gamelab.core.files.paths import shipped
 
 from ...rules.options import Rules
 from .rounds import Shape, Stage, Stakes, shape_of, stages, stakes_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelab.core import Array
+from gamelab.core.native.kernels import Array
 
 from . import bid_trees
 from . import cfr_kernels as kernels

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelab.core import Array, kernel
+from gamelab.core.native.kernels import Array, kernel
 
 NODE = np.dtype(
     [

@@ -6,7 +6,9 @@ import functools
 
 import numpy as np
 
-from gamelab.core import Array, Choice, new_record, packed, stream
+from gamelab.core.model.rules import packed
+from gamelab.core.native.chance import stream
+from gamelab.core.native.kernels import Array, Choice, new_record
 
 from ...rules import compiled as kernels
 from ...rules.hands import hands_of

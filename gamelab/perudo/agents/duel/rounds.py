@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelab.core import Array, Record, plain
+from gamelab.core.model.rules import plain
+from gamelab.core.native.kernels import Array, Record
 
 from ...rules.compiled import after
 from ...rules.hands import FIRST_HAND, HAND_CHANCE, SUPPORT, hand_number

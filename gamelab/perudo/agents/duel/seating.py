@@ -8,7 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from gamelab.core import BEST, Array, RulebookView, built_in, engine_of, twin_view
+from gamelab.core.model.adapters import compiled_view
+from gamelab.core.model.agents import BEST, built_in
+from gamelab.core.model.rules import engine_of
+from gamelab.core.model.TRANSITION import RulebookView
+from gamelab.core.native.kernels import Array
 
 from ...rules.moves import decode
 from ...rules.options import Rules
@@ -29,7 +33,7 @@ class DuelAgent:
         raise NotImplementedError
 
     def __call__(self, view: Any, moves: Sequence[Any], rng: np.random.Generator) -> Any:
-        compiled = twin_view(view) if isinstance(view, RulebookView) else view
+        compiled = compiled_view(view) if isinstance(view, RulebookView) else view
         duel = compiled is not None and np.count_nonzero(compiled.dice) == 2
         own = self.choose(compiled, moves, rng) if duel else None
         return own or built_in(engine_of(view.rules), BEST, {})(view, moves, rng)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelab.core import Array
+from gamelab.core.native.kernels import Array
 
 from ...rules.moves import FIRST_BID
 from . import bid_trees

@@ -6,7 +6,8 @@ import functools
 
 import numpy as np
 
-from gamelab.core import Array, atomically
+from gamelab.core.files.paths import atomically
+from gamelab.core.native.kernels import Array
 
 from ...rules.options import Rules
 from .book import BOOK_FILE, as_arrays, guessed_duel, nearest, read_book, sweep

@@ -1,0 +1,1 @@
+"""Questions put to many games: comparisons, sweeps, tournaments, ratings and post-mortems."""

@@ -1,0 +1,126 @@
+"""A designer's questions, asked of several sets of rules."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import checks
+from ..errors import TuningWarning
+from ..model.agents import BEST, AgentLike, checked_agent, label_of
+from ..model.game import before_moves
+from ..model.rules import checked_engine
+from ..progress import progress as progress_bar
+from ..runs.intervals import Interval, bounded, mean_interval
+from ..runs.run import Run
+from ..runs.simulation import MAX_GAMES, simulate
+from ..solvers.rulebook_engine import searches
+from ..solvers.search import Search
+from .matchups import matchup_row, starting_edge
+
+MAX_RULE_SETS = 50
+REPLAYED = 50
+"""The games in which choices are counted."""
+QUICK_SEARCH = Search(16)
+SEARCH_STEPS = 3_000_000
+"""About the most rolls and moves that the default search plays out for one set of rules."""
+FEWEST_SEARCHED = 10
+UNKNOWN = Interval(math.nan, math.nan, math.nan)
+
+
+def _real_choices(game: Any) -> int:
+    """The moves of a game that had an alternative which was not the same in all but name."""
+    alike = game.engine.alike or (lambda move: (type(move), move))
+    return sum(len(set(map(alike, then.legal_moves()))) > 1 for then, _ in before_moves(game))
+
+
+def _shape(run: Run) -> tuple[dict[str, float], float]:
+    """A game's length, first player's edge and choices; and the steps that a search would play."""
+    turns = run.games.groupby("game")["turns"].sum().to_numpy()
+    finished = run.games.groupby("game")["finished"].all().to_numpy()
+    games = [run.replay(number) for number in range(min(len(run), REPLAYED))]
+    choices = np.array([_real_choices(game) for game in games])
+    players = games[0].players
+    first = Interval.of(starting_edge(run).iloc[0], "win") if players > 1 else UNKNOWN
+    row = bounded("turns", mean_interval(turns[finished])) | bounded("first", first)
+    row |= bounded("choices", mean_interval(choices, np.maximum(turns[: len(games)], 1)))
+    steps = np.mean([len(game.history) for game in games])
+    searched = choices.mean() / players * QUICK_SEARCH.playouts * steps / 2
+    return row | {"unfinished": int((~finished).sum())}, float(searched)
+
+
+def _row(rules: Any, players: int, agent: Any, weaker: Any, games: int, *how: Any) -> Any:
+    guessing = agent is None and searches(rules, players)
+    usual = "random" if guessing else BEST if agent is None else agent
+    run = simulate(rules, [usual] * players, games, *how, record=min(games, REPLAYED))
+    shape, searched = _shape(run)
+    stronger = QUICK_SEARCH if guessing else usual
+    contests = min(games, int(SEARCH_STEPS / max(searched, 1))) if guessing else games
+    row: dict[str, Any] = {"players": players, "games": games}
+    row |= shape | bounded("stronger", UNKNOWN)
+    row |= {"agent": run.agents[0], "stronger_agent": ""}
+    if players > 1 and contests >= min(games, FEWEST_SEARCHED):
+        contest = simulate(rules, [stronger, *[weaker] * (players - 1)], contests, *how)
+        row |= bounded("stronger", Interval.of(matchup_row(contest), "win"))
+        row["stronger_agent"] = contest.agents[0]
+    return row | {"caveat": " ".join(dict.fromkeys(run._spec.caveats().values()))}
+
+
+def _for_each(name: str, value: Any, names: list[str]) -> list[Any]:
+    """An argument that is one for all rule sets, or a dict by their names."""
+    if not isinstance(value, Mapping):
+        return [value] * len(names)
+    for key in value:
+        checks.choice(f"a key of {name}", key, names)
+    return [value.get(key) for key in names]
+
+
+def compare_rules(
+    rules: Mapping[str, Any],
+    players: int | Mapping[str, int] | None = None,
+    games: int = 500,
+    seed: int | None = None,
+    jobs: int = -1,
+    *,
+    agent: AgentLike | Mapping[str, AgentLike] | None = None,
+    weaker: AgentLike = "random",
+    progress: bool = True,
+) -> pd.DataFrame:
+    """A row per named set of rules, with an interval for each of four measures.
+
+    Among copies of `agent`: the `turns` of a game, the share of wins of whoever goes `first`, and
+    the real `choices` in a turn. `stronger` is that agent's share among copies of `weaker`.
+    `players` and `agent` may be dicts by name. The default agent is "best"; for a rulebook that is
+    too large to solve, random players and a short search stand in, for as many games as are quick.
+
+    >>> from gamelab import mensch
+    >>> variants = {"short": mensch.Rules(tokens=1), "long": mensch.Rules(tokens=3)}
+    >>> table = compare_rules(variants, players=2, games=20, seed=1, agent="ad-eager")
+    >>> table["turns"].idxmin()
+    'short'
+    """
+    names = list(checks.named("rules", rules, MAX_RULE_SETS, "a dict of rules by name"))
+    tables = []
+    given = _for_each("players", players, names), _for_each("agent", agent, names)
+    for name, count, own in zip(names, *given, strict=True):
+        engine = checked_engine(rules[name])
+        own = None if own is None else checked_agent(engine, "agent", own)
+        rival = checked_agent(engine, "weaker", weaker)
+        tables.append((rules[name], engine.checked_players(count), own, rival))
+    games = checks.whole("games", games, 2, MAX_GAMES)
+    seed = checks.seed(seed)
+    rows = []
+    with progress_bar(len(tables), "sets of rules", checks.flag("progress", progress)) as advance:
+        for table in tables:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", TuningWarning)  # the table says it, row by row
+                rows.append(_row(*table, games, seed, jobs))
+            advance(1)
+    found = pd.DataFrame(rows, pd.Index(names, name="rules"))
+    found.attrs = {"games": games, "seed": seed, "weaker": label_of(tables[0][3])}
+    return found

@@ -1,0 +1,1 @@
+"""Writing files safely, and reading users' text and tables."""

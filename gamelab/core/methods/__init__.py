@@ -1,1 +1,0 @@
-"""What works on any game: search, exact solutions, post-mortems and learning environments."""

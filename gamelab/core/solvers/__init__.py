@@ -1,0 +1,1 @@
+"""What plays or judges any game: exact solutions, search, training and checks."""

@@ -1,0 +1,228 @@
+"""A rulebook's engine, and its built-in agents."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import checks
+from ..model.adapters import compiled_view
+from ..model.agents import RANDOM, built_in, evaluate_moves, span_of, unit_of
+from ..model.engine import AgentSpec, Engine, Move
+from ..model.game import Game
+from ..model.moves import locate
+from ..model.referee import Referee
+from ..model.rulebook import REQUIRED, defines
+from ..model.rules import engine_of, twin_rules
+from ..model.TRANSITION import RulebookView, no_unpack
+from ..model.view import View
+from ..native.kernels import MAX_PLAYERS, Array
+from ..wording import ChanceUnit
+from .encoding import action_count, action_of, features_of
+from .search import LEAD, WIN, Search
+from .solve import OPTIMAL, Solution, is_small, known_solution, plays_exactly
+
+PLAYOUTS = 100
+
+
+def choose_randomly(view: Any, moves: Sequence[Move], values: Array, rng: Any) -> int:
+    """Any move."""
+    return int(rng.integers(len(moves)))
+
+
+def _plain_form(name: str, rules: Any) -> Any:
+    engine = rules._engine
+    return engine and engine.agents[name].plain
+
+
+def _as_in_twin(
+    name: str, view: Any, moves: Sequence[Move], values: Array, rng: Any, **parameters: Any
+) -> int:
+    """The choice of the compiled game's agent, among the moves that both rules allow."""
+    twin, plain = compiled_view(view), _plain_form(name, view.rules)
+    if plain and (twin is None or twin._legal() != list(moves)):
+        return plain(view, moves, values, rng, **parameters)
+    if twin is None:
+        raise ValueError(
+            f"{name} plays only positions that the compiled rules have too, and this is none: "
+            'use "random", "expert" or an agent of your own'
+        )
+    if not twin._legal():  # a house rule gives this seat a move that it would not have
+        return choose_randomly(view, moves, values, rng)
+    agent = built_in(
+        engine_of(twin.rules), name, {k: v for k, v in parameters.items() if v is not None}
+    )
+    known, worth, chosen = evaluate_moves(agent, twin, int(rng.integers(2**62)))
+    if view.players == 1 and isinstance(unit_of(agent, twin.rules, 1), ChanceUnit):
+        worth[:] = np.nan  # a lone player always wins, and plays for points
+    worth_of = {(type(move), move): value for move, value in zip(known, worth, strict=True)}
+    values[:] = [worth_of.get((type(move), move), np.nan) for move in moves]
+    if (index := locate(known[chosen], moves)) is not None:
+        return index
+    if np.isnan(values).all():
+        return choose_randomly(view, moves, values, rng)
+    return int(np.nanargmax(values))
+
+
+def is_solved(rules: Any, players: int, state: Any) -> bool:
+    """Whether a game is small enough for "expert" to solve, and can reach this state."""
+    return is_small(rules, players) and known_solution(rules, players)._choice(state) is not None
+
+
+def solution_for(agent: Any, rules: Any, players: int) -> Solution | None:
+    """The solution that a settled agent plays by, if it does."""
+    return known_solution(rules, players) if plays_exactly(agent, rules, players) else None
+
+
+def _by_search(view: Any, moves: Sequence[Move], values: Array, rng: Any) -> int:
+    chosen, means = Search(PLAYOUTS)._weigh(view, moves, rng)
+    values[:] = means[:, LEAD if view.players == 1 else WIN]
+    return chosen
+
+
+def _optimal(view: Any, moves: Sequence[Move], values: Array, rng: Any) -> int:
+    solution = known_solution(view.rules, view.players)
+    if (choice := solution._choice(view.state)) is None:
+        return _by_search(view, moves, values, rng)
+    values[:] = solution._move_values(view.state, view.seat)
+    return choice
+
+
+def _expert(view: Any, moves: Sequence[Move], values: Array, rng: Any, **parameters: Any) -> int:
+    if is_solved(view.rules, view.players, view.state):
+        return _optimal(view, moves, values, rng)
+    if compiled_view(view) is not None or _plain_form("expert", view.rules):
+        return _as_in_twin("expert", view, moves, values, rng, **parameters)
+    return _by_search(view, moves, values, rng)
+
+
+def _exact_unit(rules: Any, players: int) -> str:
+    return "expected score" if players == 1 else ChanceUnit("chance to win")
+
+
+def _exact_span(rules: Any, players: int) -> float | None:
+    return None if players == 1 else 1.0
+
+
+@functools.lru_cache(maxsize=256)
+def _has_twin_expert(rules: Any, players: int) -> bool:
+    """Whether "expert" plays as the compiled game's does."""
+    if twin_rules(rules) is None or is_small(rules, players):
+        return False
+    start = Referee(rules, players).start()
+    return (
+        bool(_plain_form("expert", rules)) or rules._engine.kernels.pack(rules, start) is not None
+    )
+
+
+def searches(rules: Any, players: int) -> bool:
+    """Whether "expert" has to search, which is slow."""
+    return not (
+        engine_of(rules).kernels or is_small(rules, players) or _has_twin_expert(rules, players)
+    )
+
+
+def best(rules: Any, players: int) -> tuple[str, Mapping[str, Any]]:
+    """The compiled game's best agent, unless the rulebook is solved or seats more than that."""
+    twin = rules._engine
+    if _has_twin_expert(rules, players) and players in twin.players:
+        return twin.best(twin_rules(rules), players)
+    return "expert", {}
+
+
+def _of_expert(of_twin: Any, otherwise: Any) -> Any:
+    """The expert's unit or span, which is the compiled expert's wherever it plays as that does."""
+
+    def find(rules: Any, players: int) -> Any:
+        if not _has_twin_expert(rules, players):
+            return otherwise(rules, players)
+        return of_twin(built_in(rules._engine, "expert", {}), twin_rules(rules), players)
+
+    return find
+
+
+def specs(twin: Any) -> dict[str, AgentSpec]:
+    """A rulebook's agents, with those of the compiled game that it derives from, if any."""
+    inherited = {
+        name: dataclasses.replace(
+            spec, choose=functools.partial(_as_in_twin, name), prepare=None, compiled=False
+        )
+        for name, spec in (twin.agents if twin else {}).items()
+    }
+    return inherited | {
+        "random": AgentSpec(choose_randomly, RANDOM.summary, compiled=False),
+        "expert": AgentSpec(
+            _expert,
+            "Plays the exact solution of a small game, and searches in a larger one.",
+            parameters=twin.agents["expert"].parameters if twin else {},
+            unit=_of_expert(unit_of, _exact_unit),
+            span=_of_expert(span_of, _exact_span),
+            compiled=False,
+        ),
+        OPTIMAL: AgentSpec(
+            _optimal,
+            "Plays the exact solution.",
+            unit=_exact_unit,
+            span=_exact_span,
+            listed=False,
+            compiled=False,
+        ),
+    }
+
+
+INHERITED = ("faces", "move_limit", "parse", "alike", "is_turn")
+"""What a game's house rules take from its engine as it is."""
+
+
+def _player_counts(kind: Any) -> range:
+    given = kind.player_counts
+    name = f"{kind.__name__}.player_counts"
+    counts = checks.wholes(
+        name,
+        [given] if isinstance(given, int) else given,
+        1,
+        MAX_PLAYERS,
+        fewest=1,
+        most=MAX_PLAYERS,
+    )
+    if sorted(counts) != list(range(min(counts), max(counts) + 1)):
+        raise ValueError(f"{name} must leave no gaps, as range(2, 5) does, not {counts}")
+    return range(min(counts), max(counts) + 1)
+
+
+@functools.cache
+def rulebook_engine(kind: Any) -> Engine:
+    """The engine for a subclass of `Rulebook`."""
+    if missing := [method for method in REQUIRED if not defines(kind, method)]:
+        raise TypeError(f"{kind.__name__} lacks {', '.join(missing)}, which every rulebook needs")
+    players, twin = _player_counts(kind), kind._engine
+    engine = Engine(
+        name=kind.__name__,
+        title=kind.__name__,
+        rules=kind,
+        view=twin.view if twin else View,
+        game=Game,
+        players=players,
+        usual_players=min(max(twin.usual_players if twin else 2, players[0]), players[-1]),
+        agents=specs(twin),
+        best=best,
+        actions=action_count,
+        action=action_of,
+        features=features_of,
+        seat_names=tuple(kind.seat_names or (twin.seat_names if twin else ())),
+        hides=defines(kind, "visible"),
+    )
+    if twin is None:
+        return engine
+    if twin.kernels.unpack is no_unpack:  # TRANSITION
+        engine.view = getattr(kind, "view_type", RulebookView)
+    if kind is twin.rulebook:
+        engine.name, engine.title = f"{twin.name}.Rulebook", twin.title
+    shared = {name: getattr(twin, name) for name in INHERITED}
+    return dataclasses.replace(
+        engine, board=None if defines(kind, "draw") else twin.board, **shared
+    )

@@ -1,0 +1,143 @@
+"""What a training learned, and its file: a zip archive of a JSON header and 32-bit floats."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import json
+import re
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .. import checks
+from ..files.paths import atomically, existing_file, free_path
+from ..model.agents import Agent
+from ..model.engine import Engine, Parameter
+from ..model.rules import BaseRules, engine_of, plain, rule_names
+from ..model.saved_games import check_envelope, contents_of
+from ..native.kernels import Array
+
+
+class Weights:
+    """One flat array of numbers, with the rules, games and seed that it was learned from."""
+
+    def __init__(self, rules: Any, numbers: Array, games: int, seed: int) -> None:
+        self.rules = rules
+        self.numbers = numbers
+        self.games = games
+        self.seed = seed
+        content = json.dumps(plain(rules)).encode() + numbers.astype("<f4").tobytes()
+        self.digest = hashlib.sha256(content).hexdigest()[:12]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Weights) and other.digest == self.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __repr__(self) -> str:
+        return f"<{self.digest}>"
+
+    def caveat(self, rules: BaseRules) -> str | None:
+        """What to warn of when they play under `rules`; None if they were learned for those."""
+        other = [n for n in rule_names(rules) if getattr(self.rules, n) != getattr(rules, n)]
+        if not other:
+            return None
+        trained = ", ".join(f"{name}={getattr(self.rules, name)!r}" for name in other)
+        advice = f"{engine_of(rules).name}.train(rules) gives a stronger agent"
+        return f"was trained for {trained}; {advice}"
+
+
+def weights_parameter(kind: type[BaseRules]) -> Parameter:
+    """An agent's `weights`: None, or those of an agent that was trained for this game.
+
+    A saved run holds only their digest. That is refused here, so a loaded run asks for the agent
+    and never replays with other weights in its place.
+    """
+    return Parameter(None, functools.partial(_checked_weights, kind))
+
+
+def _checked_weights(kind: type[BaseRules], name: str, value: Any) -> Weights | None:
+    weights = value.parameters.get("weights", value) if isinstance(value, Agent) else value
+    if weights is None or (isinstance(weights, Weights) and isinstance(weights.rules, kind)):
+        return weights
+    game = engine_of(kind).name
+    raise TypeError(
+        f"{name} must be an agent from {game}.train or {game}.load_agent, not {checks.brief(value)}"
+    )
+
+
+FORMAT = "gamelab {game} weights"
+VERSION = 1
+HEADER = "header.json"
+NUMBERS = "weights.f32"
+MAX_BYTES = 20_000_000
+MAX_TRAINING_GAMES = 1_000_000_000
+
+
+def write_weights(weights: Weights, path: Any, overwrite: bool) -> Path:
+    """Save weights. The same weights give the same bytes."""
+    path = free_path(path, overwrite)
+    header = {
+        "format": FORMAT.format(game=engine_of(weights.rules).name),
+        "version": VERSION,
+        "rules": plain(weights.rules),
+        "games": weights.games,
+        "seed": weights.seed,
+        "digest": weights.digest,
+    }
+    members = {
+        HEADER: json.dumps(header).encode(),
+        NUMBERS: weights.numbers.astype("<f4").tobytes(),
+    }
+    with atomically(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return path
+
+
+def read_weights(path: Any, engine: Engine, weight_count: Callable[[Any], int]) -> Weights:
+    """A game's weights in a file, checked against their rules and their digest."""
+    path = existing_file(path)
+    header, content = _members(path)
+    _check_format(header, engine, path.name)
+    with contents_of(path.name):
+        rules = engine.rules(**header["rules"])
+        numbers = np.frombuffer(content, "<f4").astype(np.float32)
+        games = checks.whole("games", header["games"], 1, MAX_TRAINING_GAMES)
+        seed = checks.whole("seed", header["seed"], 0, checks.MAX_SEED)
+        weights = Weights(rules, numbers, games, seed)
+        fits = len(numbers) == weight_count(rules) and np.isfinite(numbers).all()
+        if not fits or weights.digest != header["digest"]:
+            raise ValueError("its weights are not those that its header describes")
+    return weights
+
+
+def _members(path: Path) -> tuple[Any, bytes]:
+    """A weights file's header and the bytes of its numbers; None and none for another file."""
+    with path.open("rb") as file:
+        ours = HEADER.encode() in file.read(100)
+        try:
+            with zipfile.ZipFile(file) as archive:
+                header = json.loads(archive.open(HEADER).read(MAX_BYTES))
+                return header, archive.open(NUMBERS).read(MAX_BYTES)
+        except MemoryError:
+            raise
+        except Exception:  # zipfile has many kinds of error for a broken archive
+            if ours:
+                raise ValueError(f"{path.name} is truncated or damaged") from None
+            return None, b""
+
+
+def _check_format(header: Any, engine: Engine, name: str) -> None:
+    """Refuse what another program wrote, another game, or a later gamelab."""
+    stated = str(header.get("format")) if isinstance(header, dict) else ""
+    if stated != FORMAT.format(game=engine.name):
+        other = re.fullmatch(FORMAT.format(game=r"(\w{1,40})"), stated)
+        advice = f": open it with {other[1]}.load_agent" if other else ""
+        raise ValueError(f"{name} is not a file of {engine.title} weights{advice}")
+    check_envelope(header, stated, VERSION, name)

@@ -1,1 +1,0 @@
-"""Intervals, comparisons, ratings and the verdicts on claims."""

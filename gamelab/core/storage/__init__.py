@@ -1,1 +1,0 @@
-"""Every file: typed tables, transcripts, saved games and runs."""

@@ -1,0 +1,16 @@
+"""The few things that lower layers need of higher ones. `gamelab/__init__.py` supplies them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+games: dict[str, Callable[[], ModuleType]] = {}
+"""The games that come with gamelab. Each name's function imports its package."""
+rulebook_engine: Callable[[type], Any]
+"""The engine for a subclass of `Rulebook`, whose agents need the solvers."""
+board_html: Callable[[Any, Any], str | None]
+"""`board_html(view, game)`: how a notebook shows a position."""
+analysis_html: Callable[[Any], str]
+"""How a notebook shows a post-mortem."""
