@@ -11,7 +11,6 @@ from .core.experiments.comparison import Comparison as Comparison
 from .core.experiments.comparison import compare as compare
 from .core.experiments.comparison import differences as differences
 from .core.experiments.environment import environment as environment
-from .core.experiments.luck_shares import luck_shares as luck_shares
 from .core.experiments.matchups import matchups as matchups
 from .core.experiments.matchups import starting_edge as starting_edge
 from .core.experiments.post_mortem import analyse as analyse
@@ -44,7 +43,6 @@ from .ui.plots.post_mortem import plot_analysis as plot_analysis
 from .ui.plots.results import plot_comparison as plot_comparison
 from .ui.plots.results import plot_head_to_head as plot_head_to_head
 from .ui.plots.results import plot_intervals as plot_intervals
-from .ui.plots.results import plot_luck_shares as plot_luck_shares
 from .ui.plots.results import plot_matchups as plot_matchups
 from .ui.plots.results import plot_policy as plot_policy
 from .ui.plots.results import plot_ratings as plot_ratings

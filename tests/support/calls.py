@@ -51,8 +51,6 @@ VALID = {
         "from_position.state": Pig().start(2),
         "compare_rules.rules": {"short": Pig(goal=5)},
         "count": 2,
-        "runs": lambda: {"pig": gamelab.simulate(Pig(goal=5), ["best"] * 2, 9, 1, luck=True)},
-        "plot_luck_shares.table": pd.DataFrame({"share": [1], "share_low": 1, "share_high": 1}),
         "load.path": functools.partial(lambda: pig.Game().save("game.json", overwrite=True)),
         "analyse.game": lambda: play_randomly(gamelab.Game(Pig(goal=5), seed=1)),
         "report": lambda: gamelab.analyse(play_randomly(gamelab.Game(Pig(goal=5), seed=1))),

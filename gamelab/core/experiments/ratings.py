@@ -43,7 +43,7 @@ def placings_of(results: Results) -> Placings:
     """A user's `run` argument: a `Run`, or a table or file of real games."""
     if isinstance(results, Run):
         return _of_run(results)
-    wanted = "a Run, or a DataFrame or CSV file of results"
+    wanted = "a Run, or a DataFrame or a file of results"
     rows = read_results(checks.instance("run", results, pd.DataFrame | str | os.PathLike, wanted))
     player, names = pd.factorize(rows["name"])
     if len(names) > MAX_PLAYERS:

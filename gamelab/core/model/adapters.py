@@ -125,7 +125,8 @@ class KernelAdapter(Adapter[bytes]):
     def state(self, position: bytes) -> Any:
         return self.kernels.unpack(self.rules, np.frombuffer(position, self.kernels.state)[0])
 
-    visible_state = state
+    def visible_state(self, seen: bytes) -> Any:
+        return self.state(seen)
 
     def to_move(self, position: bytes) -> int:
         return memoryview(position)[:4].cast("i")[0]
@@ -353,7 +354,9 @@ def view_record(view: View) -> Record:
 def usual_moves(view: View, moves: list[Move]) -> list[Move] | None:
     """Those of some moves that a game's usual rules allow; None if they have no such position."""
     usual = compiled_view(view)
-    if usual is None or usual is view or not moves:
-        return usual and moves
+    if usual is None:
+        return None
+    if usual is view or not moves:
+        return moves
     known = {(type(move), move) for move in usual._legal()}
     return [move for move in moves if (type(move), move) in known]

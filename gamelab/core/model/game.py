@@ -87,6 +87,11 @@ class Game:
         return cls._at(adapter, adapter.at(state), None, checks.seed(seed), 0, dice)
 
     @classmethod
+    def _from_saved(cls, **arguments: Any) -> Self:
+        """`from_position` for a file, which must open even if its position is now refused."""
+        return cls.from_position(**arguments)
+
+    @classmethod
     def _at(cls, *opening: Any) -> Self:
         game = cls.__new__(cls)
         game._open(*opening)

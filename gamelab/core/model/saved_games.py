@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import inspect
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -123,9 +122,7 @@ def _begun_at(start: dict[str, Any], rules: Any, seed: int) -> Any:
         return kind.from_position(state, players=players, **options)
     if "position" not in start:
         return kind(rules, start["players"], seed, "manual", start["first"])
-    if "strict" in inspect.signature(kind.from_position).parameters:
-        options["strict"] = False  # a position that could once be saved must still open
-    return kind.from_position(**start["position"], **options)
+    return kind._from_saved(**start["position"], **options)
 
 
 def restore_game(rules: Any, described: dict[str, Any]) -> Any:

@@ -62,7 +62,7 @@ class Checkpoint:
         self.unseen: set[str] = set()
         self.known = [self._fingerprints()]
         self.saved = 0
-        self.outdated = False
+        self.outdated = False  # whether the file must be written even with no new games
         self.due = 0.0
         if self.unseen:
             _warn(
@@ -70,14 +70,17 @@ class Checkpoint:
                 f"run uses has changed, so resuming {path.name} plays all its games again"
             )
         if self.earlier is not None:
-            self._check_settings(self.earlier, resume)
-            outdated = self.outdated = resume.get("fingerprint") != VERSION
-            if not outdated:
-                self._check_code(resume)
-            self._check_rows(self.earlier, every_game=outdated or bool(self.unseen))
-            self.saved = len(self.earlier)
-            if outdated and (spec.luck or self.earlier._spec.keyed_turns):
-                self.earlier = None  # the same games, but their luck or turns are measured anew
+            self._take_up(self.earlier, resume)
+
+    def _take_up(self, earlier: Run, resume: Any) -> None:
+        self._check_settings(earlier, resume)
+        self.outdated = resume.get("fingerprint") != VERSION
+        if not self.outdated:
+            self._check_code(resume)
+        self._check_rows(earlier, every_game=self.outdated or bool(self.unseen))
+        self.saved = len(earlier)
+        if self.outdated and (self.spec.luck or earlier._spec.keyed_turns):
+            self.earlier = None  # the same games, but their luck or turns are measured anew
 
     def _fingerprints(self) -> list[str | None]:
         """One for each agent, and one for the rules. What is built in has None."""

@@ -61,8 +61,8 @@ class RulebookRunner(BaseRunner):
         turns = Turns(spec.players) if spec.start is None else spec.start._position.turns.copy()
         log: list[int] = []
         counted = [0] * spec.players
-        for seat, move, dice in spec.start.history if spec.start and self.is_turn else ():
-            if dice is None:
+        for seat, move, dice in spec.start.history if spec.start else ():
+            if self.is_turn and dice is None:
                 counted[seat] += self.is_turn(move)
         state, failure = self._play_through(game, row, turns, log, counted)
         scores = referee.per_seat("scores", state)

@@ -369,16 +369,3 @@ def plot_policy(table: pd.DataFrame, x: str, y: str, ax: Any = None) -> Axes:
     title = f"“{shares.index[0]}” is best in {percent(shares.iloc[0])} of these positions"
     across, up = (literal(name.replace("_", " ")) for name in (x, y))
     return finish(ax, title, table.drop(columns="state", errors="ignore"), across, up)
-
-
-@plot(height=3.2)
-def plot_luck_shares(table: pd.DataFrame, ax: Any = None) -> Axes:
-    """The table of `gamelab.luck_shares`."""
-    checks.table("table", table, ["share", "share_low", "share_high"], "gamelab.luck_shares")
-    charts.estimates(ax, table.index, table, "share", style=".0%")
-    ax.set_xlim(-0.02, 1.1)
-    shares = table["share"].sort_values(ascending=False)
-    title = f"The dice explain {percent(shares.iloc[0])} of the result in {shares.index[0]}"
-    if len(shares) > 1:
-        title += f", and {percent(shares.iloc[-1])} in {shares.index[-1]}"
-    return finish(ax, title, table, "share of the result's variance that is luck (95% interval)")

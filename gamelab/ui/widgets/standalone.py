@@ -19,8 +19,8 @@ import numpy as np
 from PIL import Image
 
 from gamelab.core import checks
-from gamelab.core import progress as progress_bar
 from gamelab.core.files.paths import own_version
+from gamelab.core.progress import progress as progress_bar
 
 from ..plots.text import data_url
 from .controls import SLIDERS, Choice, Number, choice_of, options_of, place_of, value_of

@@ -130,7 +130,7 @@ def test_a_game_between_perfect_players_is_all_luck_and_less_so_between_random_o
         name: gamelab.simulate(Pig(goal=20), [name] * 2, 300, 1, shuffle_seats=False, luck=True)
         for name in ("random", "best")
     }
-    table = gamelab.luck_shares(runs)
-    assert table["share"]["best"] == pytest.approx(1)
-    assert table["share_high"]["random"] < table["share_low"]["best"] - 0.25
-    assert "100% of the result in best" in gamelab.plot_luck_shares(table).get_title()
+    own = {name: run.games.query("player == 0") for name, run in runs.items()}
+    explained = {name: rows["win"].corr(rows["luck"]) ** 2 for name, rows in own.items()}
+    assert explained["best"] == pytest.approx(1)
+    assert explained["random"] < 0.75

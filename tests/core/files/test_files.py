@@ -19,15 +19,6 @@ def run():
     return gamelab.simulate(pig.Rules(), agents, 20, seed=1, record=3)
 
 
-@pytest.fixture
-def as_if_long(monkeypatch):
-    monkeypatch.setattr("gamelab.core.runs.saved_runs.MAX_MOVES_IN_FULL", 0)
-
-
-def described_in(path):
-    return json.loads(pyarrow.parquet.read_schema(path).metadata[b"gamelab"])
-
-
 def test_a_saved_run_opens_whole_and_in_plain_pandas(run):
     loaded = gamelab.load(run.save("run.parquet"))
     assert_frame_equal(loaded.games, run.games)
@@ -120,7 +111,7 @@ def edited(thing, **changes):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 3}, "newer gamelab"),
+        ({"version": 4}, "newer gamelab"),
         ({"rules": {"goal": -1}}, "damaged: goal must be"),
         ({"game": "os"}, "the game must be one of"),
         ({"seed": "x"}, "damaged: seed must be"),
@@ -175,38 +166,11 @@ def test_any_other_ending_will_do(run, name):
         assert type(gamelab.load(thing.save(name, overwrite=True))) is type(thing)
 
 
-@pytest.mark.parametrize("resumed", [False, True])
-def test_plain_pandas_finds_each_recorded_game_in_full(resumed):
-    options = {"seed": 1, "record": 3, "checkpoint": "long" if resumed else None}
-    for games in (2, 5):
-        run = gamelab.simulate(pig.Rules(), ["expert", "random"], games, **options)
-    histories = pd.read_parquet(run.save("run"))["history"].dropna()
-    assert (described_in("run")["version"], histories.index.tolist()) == (1, [0, 2, 4])
-    for game, text in enumerate(histories):
-        alone = json.loads(run.replay(game).save(f"{game}.json").read_bytes())
-        assert json.loads(text)["steps"] == alone["steps"]
-
-
-def test_only_what_would_be_slow_to_write_in_full_is_in_format_2(run, request):
-    loaded = gamelab.load(run.save("short"))
-    request.getfixturevalue("as_if_long")
-    assert described_in(run.save("long"))["version"] == 2
-    assert gamelab.load("long").replay(2).history == run.replay(2).history
-    assert described_in(loaded.save("again"))["version"] == 1
-
-
-def test_a_game_in_full_replays_whatever_was_done_to_its_rows(run):
-    loaded = gamelab.load(run.save("run"))
-    loaded.games["score"] /= 100
-    assert loaded.replay(1).history == run.replay(1).history
-
-
 def test_a_file_names_the_release_that_is_running(monkeypatch):
     monkeypatch.setattr(gamelab, "__version__", "9.9")
     assert json.loads(pig.Game().save("game").read_bytes())["gamelab"] == "9.9"
 
 
-@pytest.mark.usefixtures("as_if_long")
 def test_recorded_games_do_not_depend_on_the_order_of_the_list_of_moves(run):
     path = run.save("file")
     table = pyarrow.parquet.read_table(path)
@@ -221,7 +185,6 @@ def test_recorded_games_do_not_depend_on_the_order_of_the_list_of_moves(run):
     assert gamelab.load(path).replay(1).history == run.replay(1).history
 
 
-@pytest.mark.usefixtures("as_if_long")
 @pytest.mark.parametrize("moves", [[], [{"move": "Move", "fields": {"action": "roll"}}] * 2])
 def test_a_record_that_does_not_fit_its_rows_is_called_damaged(run, moves):
     with pytest.raises(ValueError, match="the record of game 1 is damaged"):

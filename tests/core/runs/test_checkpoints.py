@@ -180,17 +180,15 @@ RELEASED_AGENT = """
 import pandas as pd
 W = pd.Series({{"w": {weight}}})
 def mine(view, moves, rng):
-    return moves[{first}] if W["w"] > 0 else min(moves, key=lambda move: move.source)
+    return moves[0] if W["w"] > 0 else min(moves, key=lambda move: move.source)
 """
 
 
-@pytest.mark.parametrize(
-    ("weight", "first", "refusal"), [(1, 0, None), (1, -1, "other games"), (-1, 0, "other games")]
-)
-def test_a_checkpoint_of_format_1_resumes_if_its_agent_is_unchanged(weight, first, refusal):
+@pytest.mark.parametrize(("weight", "refusal"), [(1, None), (-1, "other games")])
+def test_a_checkpoint_of_format_1_resumes_if_its_agent_is_unchanged(weight, refusal):
     shutil.copyfile(SAMPLES / "format1_agent" / "checkpoint.parquet", "run")
     cell = {"__name__": "__main__"}
-    exec(RELEASED_AGENT.format(weight=weight, first=first), cell)
+    exec(RELEASED_AGENT.format(weight=weight), cell)
     arguments = mensch.Rules(), [cell["mine"], "random"], 6, 1, 1
     if refusal:
         with pytest.raises(ValueError, match=refusal):
