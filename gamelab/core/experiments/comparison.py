@@ -14,7 +14,7 @@ from scipy import special
 
 from .. import checks
 from ..model.agents import AgentLike, label_of, resolve
-from ..model.rules import checked_engine
+from ..model.rules import BaseRules, checked_engine
 from ..runs.intervals import LEVEL, Interval, Z, mean_interval, wilson, without_luck
 from ..runs.run import Run, settings_of
 from ..runs.simulation import MAX_GAMES, simulate
@@ -102,7 +102,7 @@ def _judge(runs: tuple[Run, Run], names: tuple[str, ...], measure: str) -> Compa
 
 
 def compare(
-    rules: Any,
+    rules: BaseRules,
     a: AgentLike,
     b: AgentLike,
     games: int = 1000,

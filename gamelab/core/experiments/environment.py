@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from ..errors import require
+from ..model.rules import BaseRules
 
 
-def environment(rules: Any, players: int | None = None, render_mode: str | None = None) -> Any:
+def environment(
+    rules: BaseRules, players: int | None = None, render_mode: str | None = None
+) -> Any:
     """A PettingZoo AEC environment for the game that `rules` are of.
 
     An observation is `{"observation": …, "action_mask": …}`, and holds only what its seat may see.

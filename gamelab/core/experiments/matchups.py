@@ -12,7 +12,7 @@ import pandas as pd
 
 from .. import checks
 from ..model.agents import BEST, AgentLike, checked_agent, label_of
-from ..model.rules import checked_engine
+from ..model.rules import BaseRules, checked_engine
 from ..progress import progress as progress_bar
 from ..runs.intervals import bounded, mean_interval, share_interval
 from ..runs.run import Run, settings_of
@@ -44,7 +44,7 @@ def matchup_row(run: Run) -> dict[str, Any]:
 
 
 def matchups(
-    rules: Any,
+    rules: BaseRules,
     agents: AgentLike | Sequence[AgentLike] | Mapping[str, AgentLike],
     opponents: AgentLike | Sequence[AgentLike] = BEST,
     games: int = 1000,

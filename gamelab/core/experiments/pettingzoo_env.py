@@ -11,7 +11,7 @@ from pettingzoo import AECEnv
 from .. import checks
 from ..model.adapters import view_record
 from ..model.engine import Move
-from ..model.rules import checked_engine
+from ..model.rules import BaseRules, checked_engine
 from ..native.kernels import Array
 
 LARGEST = float(np.finfo(np.float32).max)
@@ -31,7 +31,7 @@ def numbers_in(record: Any) -> Array:
 class Environment(AECEnv):
     """Agents are `player_0`, `player_1`, … by seat. `game` is the `Game` behind it."""
 
-    def __init__(self, rules: Any, players: int | None, render_mode: str | None) -> None:
+    def __init__(self, rules: BaseRules, players: int | None, render_mode: str | None) -> None:
         super().__init__()
         engine = checked_engine(rules)
         self.game = engine.game(rules, players, seed=0)

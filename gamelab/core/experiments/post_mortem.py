@@ -108,7 +108,7 @@ class Analysis:
         return wiring.analysis_html(self)
 
 
-def _judge_of(game: Any) -> Judge:
+def _judge_of(game: Game) -> Judge:
     if judge := judge_for(game.rules, game.players, game._positions[0]):
         return judge
     if game.engine.kernels:

@@ -13,8 +13,8 @@ import pandas as pd
 from .. import checks
 from ..errors import TuningWarning
 from ..model.agents import BEST, AgentLike, checked_agent, label_of
-from ..model.game import before_moves
-from ..model.rules import checked_engine
+from ..model.game import Game, before_moves
+from ..model.rules import BaseRules, checked_engine
 from ..progress import progress as progress_bar
 from ..runs.intervals import Interval, bounded, mean_interval
 from ..runs.run import Run
@@ -33,7 +33,7 @@ FEWEST_SEARCHED = 10
 UNKNOWN = Interval(math.nan, math.nan, math.nan)
 
 
-def _real_choices(game: Any) -> int:
+def _real_choices(game: Game) -> int:
     """The moves of a game that had an alternative which was not the same in all but name."""
     alike = game.engine.alike or (lambda move: (type(move), move))
     return sum(len(set(map(alike, then.legal_moves()))) > 1 for then, _ in before_moves(game))
@@ -54,7 +54,7 @@ def _shape(run: Run) -> tuple[dict[str, float], float]:
     return row | {"unfinished": int((~finished).sum())}, float(searched)
 
 
-def _row(rules: Any, players: int, agent: Any, weaker: Any, games: int, *how: Any) -> Any:
+def _row(rules: BaseRules, players: int, agent: Any, weaker: Any, games: int, *how: Any) -> Any:
     guessing = agent is None and searches(rules, players)
     usual = "random" if guessing else BEST if agent is None else agent
     run = simulate(rules, [usual] * players, games, *how, record=min(games, REPLAYED))

@@ -16,7 +16,7 @@ import pandas as pd
 from .. import checks
 from ..errors import TuningWarning
 from ..model.agents import BEST, Agent, AgentLike, built_in
-from ..model.rules import rule_names
+from ..model.rules import BaseRules, rule_names
 from ..progress import progress as progress_bar
 from ..runs.simulation import MAX_GAMES, play_spec
 from ..runs.spec import RunSpec, make_spec
@@ -68,7 +68,7 @@ def _settings(key: str, values: Any) -> list[tuple[Any, Any]]:
 
 
 def sweep(
-    rules: Any,
+    rules: BaseRules,
     agents: Sequence[AgentLike] | Mapping[str, AgentLike],
     grid: Mapping[str, Iterable[Any]],
     games: int = 1000,

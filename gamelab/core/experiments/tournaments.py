@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import checks
 from ..model.agents import AgentLike
-from ..model.rules import checked_engine
+from ..model.rules import BaseRules, checked_engine
 from ..native.kernels import Array
 from ..native.loop import MAX_ENTRANTS
 from ..runs.run import Run
@@ -45,7 +45,7 @@ def schedule(entrants: int, players: int) -> Array:
 
 
 def tournament(
-    rules: Any,
+    rules: BaseRules,
     agents: Sequence[AgentLike] | Mapping[str, AgentLike],
     games: int = 1000,
     seed: int | None = None,

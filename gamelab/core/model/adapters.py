@@ -29,7 +29,7 @@ LISTED = 12
 class Adapter(abc.ABC, Generic[P]):
     """Rules at a table of `players`. Its positions, of type P, never change."""
 
-    def __init__(self, rules: Any, players: int) -> None:
+    def __init__(self, rules: BaseRules, players: int) -> None:
         self.rules = rules
         self.players = players
         self.engine: Engine = engine_of(rules)

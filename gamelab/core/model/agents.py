@@ -116,7 +116,7 @@ def span_of(agent: Agent, rules: BaseRules, players: int) -> float | None:
     return span(rules, players) if callable(span) else span
 
 
-def evaluate_moves(agent: Agent, view: Any, seed: int) -> tuple[list[Move], Array, int]:
+def evaluate_moves(agent: Agent, view: View, seed: int) -> tuple[list[Move], Array, int]:
     """The legal moves, an agent's value for each (NaN where it has none) and the one it plays."""
     checks.instance("view", view, View, f"a view of {agent._engine.title}")
     agent = _for_engine(agent, view._adapter.engine)

@@ -18,7 +18,7 @@ from .agents import BEST, AgentLike, checked_adviser, evaluate_moves, unit_of
 from .engine import Engine, Move
 from .moves import MoveTable, locate, understand
 from .rulebook import Rulebook
-from .rules import checked_engine, checked_rules, plain
+from .rules import BaseRules, checked_engine, checked_rules, plain
 from .saved_games import write_game
 from .transcripts.writing import transcript_of
 
@@ -354,7 +354,7 @@ def advise(game: Game, agent: AgentLike = BEST) -> pd.DataFrame:
 
 
 def game_at(
-    rules: Any, state: Record, position: Mapping[str, Any] | None, seed: int | None, dice: str
+    rules: BaseRules, state: Record, position: Mapping[str, Any] | None, seed: int | None, dice: str
 ) -> Any:
     """A compiled game from a valid record. `position` has the `from_position` arguments for it."""
     adapter = kernel_adapter(rules, int(state["players"]))

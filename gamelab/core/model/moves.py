@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,9 @@ from .. import checks
 from ..native.kernels import Record
 from .engine import Kernels, Move
 from .rules import BaseRules, engine_of, packed, plain
+
+if TYPE_CHECKING:
+    from .view import View
 
 LISTED = 8
 
@@ -57,7 +60,7 @@ def locate(move: Any, moves: Sequence[Move]) -> int | None:
     return index
 
 
-def understand(move: Any, moves: Sequence[Move], view: Any) -> int:
+def understand(move: Any, moves: Sequence[Move], view: View) -> int:
     """Where a move, or its text, is among the legal ones; or an error that says why it is not."""
     engine = engine_of(view.rules)
     if isinstance(move, str):

@@ -129,7 +129,7 @@ class Rulebook(BaseRules):
         raise NotImplementedError
 
 
-def defines(rules: Any, method: str) -> bool:
+def defines(rules: BaseRules | type[BaseRules], method: str) -> bool:
     """Whether a rulebook, or its class, has a method of its own by this name."""
     kind = rules if isinstance(rules, type) else type(rules)
     return getattr(kind, method) is not getattr(Rulebook, method)

@@ -79,18 +79,18 @@ def set_fields(rules: BaseRules, **fields: Any) -> None:
         object.__setattr__(rules, name, value)
 
 
-def rule_names(rules: Any) -> list[str]:
+def rule_names(rules: BaseRules | type[BaseRules]) -> list[str]:
     """The fields of a game's rules."""
     return [field.name for field in dataclasses.fields(rules)]
 
 
-def allowed_in(rules: Any) -> dict[str, Allowed]:
+def allowed_in(rules: BaseRules | type[BaseRules]) -> dict[str, Allowed]:
     """What each field that is a `rule` allows."""
     fields = dataclasses.fields(rules)
     return {f.name: f.metadata["allowed"] for f in fields if "allowed" in f.metadata}
 
 
-def engine_of(rules: Any) -> Any:
+def engine_of(rules: BaseRules | type[BaseRules]) -> Any:
     """The `Engine` that plays by these rules, or by rules of this class."""
     return rules._own_engine()
 
@@ -151,7 +151,7 @@ def plain(value: Any) -> Any:
         return value
     if dataclasses.is_dataclass(value):
         unused = {f.name: f.default for f in dataclasses.fields(value) if f.metadata.get("newer")}
-        fields = [(name, getattr(value, name)) for name in rule_names(value)]
+        fields = [(f.name, getattr(value, f.name)) for f in dataclasses.fields(value)]
         return {name: plain(v) for name, v in fields if name not in unused or v != unused[name]}
     if isinstance(value, Mapping):
         return {str(key): plain(entry) for key, entry in value.items()}

@@ -6,13 +6,13 @@ import contextlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import checks
 from ..errors import RulebookError
 from ..files.paths import atomically, check_ending, checked_path, free_path, own_version
 from .engine import engine_named
-from .rules import engine_of, plain
+from .rules import BaseRules, engine_of, plain
 from .saved_rulebooks import (
     OtherRulesError,
     inexact_rules,
@@ -22,11 +22,14 @@ from .saved_rulebooks import (
     state_text,
 )
 
+if TYPE_CHECKING:
+    from .game import Game
+
 GAME_FORMAT = "gamelab game"
 MAX_MOVE_LIMIT = 1_000_000
 
 
-def envelope(kind: str, rules: Any) -> dict[str, Any]:
+def envelope(kind: str, rules: BaseRules) -> dict[str, Any]:
     """The fields that say what a file is, and which game it is of."""
     return {
         "format": kind,
@@ -84,7 +87,7 @@ def move_fields(move: Any) -> dict[str, Any]:
     return {"move": type(move).__name__, "fields": plain(fields)}
 
 
-def _beginning(game: Any) -> dict[str, Any]:
+def _beginning(game: Game) -> dict[str, Any]:
     if game._origin is not None:
         return game._origin
     if game.engine.kernels:
@@ -93,7 +96,7 @@ def _beginning(game: Any) -> dict[str, Any]:
     return {"state": state_text(game.rules, game.players, state), "players": game.players}
 
 
-def describe_game(game: Any) -> dict[str, Any]:
+def describe_game(game: Game) -> dict[str, Any]:
     """Where a game began and all that has happened since."""
     steps = [
         {"seat": step.seat}
@@ -113,7 +116,7 @@ def describe_game(game: Any) -> dict[str, Any]:
     }
 
 
-def _begun_at(start: dict[str, Any], rules: Any, seed: int) -> Any:
+def _begun_at(start: dict[str, Any], rules: BaseRules, seed: int) -> Any:
     kind = engine_of(rules).game
     options = {"rules": rules, "seed": seed, "dice": "manual"}
     if "state" in start:
@@ -125,7 +128,7 @@ def _begun_at(start: dict[str, Any], rules: Any, seed: int) -> Any:
     return kind._from_saved(**start["position"], **options)
 
 
-def restore_game(rules: Any, described: dict[str, Any]) -> Any:
+def restore_game(rules: BaseRules, described: dict[str, Any]) -> Any:
     """Play a described game again, checking every step against the rules."""
     require_code(rules)
     seed = checks.whole("seed", described["seed"], 0, checks.MAX_SEED)
@@ -146,7 +149,7 @@ def restore_game(rules: Any, described: dict[str, Any]) -> Any:
     return game
 
 
-def take_step(game: Any, step: dict[str, Any]) -> None:
+def take_step(game: Game, step: dict[str, Any]) -> None:
     """Make a saved roll or move."""
     if "dice" in step:
         game.roll(checks.instance("dice", step["dice"], list))
@@ -162,7 +165,7 @@ def take_step(game: Any, step: dict[str, Any]) -> None:
     raise ValueError(f"{step['move']} {checks.brief(step['fields'])} is not a legal move")
 
 
-def write_game(game: Any, path: Any, overwrite: bool) -> Path:
+def write_game(game: Game, path: Any, overwrite: bool) -> Path:
     """Save a game, a step to a line."""
     check_ending(checked_path(path), "game")
     path = free_path(path, overwrite)

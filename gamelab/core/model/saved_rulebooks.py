@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NoReturn
 
 from .. import checks, wiring
 from .rulebook import Rulebook
-from .rules import engine_of, plain, rule_names
+from .rules import BaseRules, engine_of, plain, rule_names
 
 
 class OtherRulesError(ValueError):
@@ -32,18 +32,18 @@ class _Absent(Rulebook):
     start = to_move = moves = play = scores = _refuse  # type: ignore[assignment]
 
 
-def has_code(rules: Any) -> bool:
+def has_code(rules: BaseRules) -> bool:
     """Whether games can be played under these rules."""
     return not isinstance(rules, _Absent)
 
 
-def require_code(rules: Any) -> None:
+def require_code(rules: BaseRules) -> None:
     """Refuse to play under a rulebook that was loaded without its class."""
     if isinstance(rules, _Absent):
         rules._refuse()
 
 
-def as_saved(rules: Any) -> dict[str, Any]:
+def as_saved(rules: BaseRules) -> dict[str, Any]:
     """The fields of a run's file that cannot be worked out again without its rulebook's code."""
     if not isinstance(rules, _Absent):
         return {}
@@ -57,7 +57,7 @@ def alike(one: Any, other: Any) -> bool:
     return len({re.sub(r" at 0x[0-9a-fA-F]+", "", text) for text in texts}) == 1 or one == other
 
 
-def inexact_rules(rules: Any) -> list[str]:
+def inexact_rules(rules: BaseRules) -> list[str]:
     """The rules whose values JSON cannot bring back, such as a fraction or a function."""
 
     def survives(name: str) -> bool:
@@ -113,7 +113,7 @@ def saved_rulebook(document: dict[str, Any], given: Any) -> Rulebook:
     return given(**changed)
 
 
-def state_text(rules: Any, players: int, state: Any) -> str:
+def state_text(rules: BaseRules, players: int, state: Any) -> str:
     """A state's `repr`, if `state_in` can bring it back."""
     with contextlib.suppress(ValueError):
         if state_in(rules, players, repr(state)) == state:

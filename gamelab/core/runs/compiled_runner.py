@@ -9,6 +9,7 @@ import numpy as np
 
 from ..model.adapters import kernel_adapter
 from ..model.agents import Agent, is_compiled, prepared
+from ..model.rules import BaseRules
 from ..native import loop
 from ..native.chance import STREAM, choose_randomly
 from ..native.kernels import Array, Record, new_record
@@ -18,7 +19,7 @@ from .spec import RunSpec
 
 
 @functools.cache
-def _agent_address(choose: Any, rules: Any, state: Any, memory: Any) -> int:
+def _agent_address(choose: Any, rules: BaseRules, state: Any, memory: Any) -> int:
     if choose is choose_randomly:
         return loop.AT_RANDOM
     return address_of(choose, (rules, state, memory, CHOICE), True)

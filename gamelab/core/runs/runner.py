@@ -16,6 +16,7 @@ from ..model.adapters import adapter_for
 from ..model.agents import Agent
 from ..model.engine import Engine, Move
 from ..model.moves import codebook, locate, understand
+from ..model.view import View
 from ..native.kernels import COUNTS, SCORE, STANDING, TURNS, Array
 from .spec import RunSpec
 
@@ -168,7 +169,7 @@ class PythonSeats:
         self.seating = seating
         self.seated: dict[int, Any] = {}
 
-    def choose(self, seat: int, view: Any, moves: Sequence[Move]) -> int | Failure:
+    def choose(self, seat: int, view: View, moves: Sequence[Move]) -> int | Failure:
         """Where the seat's choice is among the moves, or how it spoiled the game."""
         try:
             if seat not in self.seated:

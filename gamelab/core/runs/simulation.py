@@ -16,6 +16,7 @@ import cloudpickle
 from .. import checks
 from ..errors import AgentError
 from ..model.agents import AgentLike, warn_if_mistuned
+from ..model.rules import BaseRules
 from ..progress import progress as progress_bar
 from .checkpoint import Checkpoint, checkpoint_at
 from .intervals import NO_LUCK
@@ -31,7 +32,7 @@ _stopped: list[Run] = []
 
 
 def simulate(
-    rules: Any,
+    rules: BaseRules,
     agents: Sequence[AgentLike] | Mapping[str, AgentLike],
     games: int = 1000,
     seed: int | None = None,

@@ -10,7 +10,7 @@ from typing import Any
 from .. import checks
 from ..model.agents import Agent, is_compiled, label_of, prepared, resolve, resolve_best
 from ..model.engine import Engine, Move
-from ..model.rules import checked_engine, engine_of
+from ..model.rules import BaseRules, checked_engine, engine_of
 from ..model.saved_games import MAX_MOVE_LIMIT
 from ..native.kernels import Array
 
@@ -81,7 +81,7 @@ def named_agents(
 
 
 def make_spec(
-    rules: Any,
+    rules: BaseRules,
     agents: Any,
     seed: Any = None,
     shuffle_seats: Any = None,

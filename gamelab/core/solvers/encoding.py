@@ -17,7 +17,8 @@ import numpy as np
 
 from ..model.engine import Move
 from ..model.referee import Referee, shown
-from ..model.rules import plain
+from ..model.rules import BaseRules, plain
+from ..model.view import View
 from ..native.kernels import Array
 from .state_graph import wander
 
@@ -57,12 +58,12 @@ def _encoding(rules: Any, players: int) -> Encoding:
     return Encoding(actions, 2 * len(actions) + 2, max(lengths) * min(len(lengths), 2))
 
 
-def action_count(rules: Any, players: int) -> int:
+def action_count(rules: BaseRules, players: int) -> int:
     """The size of the action space."""
     return _encoding(rules, players).room
 
 
-def action_of(rules: Any, players: int, move: Move) -> int:
+def action_of(rules: BaseRules, players: int, move: Move) -> int:
     """A move's action. One that the survey missed gets the next free number."""
     encoding = _encoding(rules, players)
     action = encoding.actions.setdefault((type(move), move), len(encoding.actions))
@@ -71,7 +72,7 @@ def action_of(rules: Any, players: int, move: Move) -> int:
     return action
 
 
-def features_of(view: Any) -> Array:
+def features_of(view: View) -> Array:
     """The numbers in a visible state, with zeros after them."""
     found = list(_numbers_in(plain(view.state)))
     length = _encoding(view.rules, view.players).length

@@ -17,7 +17,7 @@ from ..model.game import Game
 from ..model.referee import Referee
 from ..model.rolls import Shuffle, draw, size_of
 from ..model.rulebook import Rulebook, defines
-from ..model.rules import engine_of, packed, twin_rules
+from ..model.rules import BaseRules, engine_of, packed, twin_rules
 from ..native import luck
 from ..native.kernels import COUNTS, OVER, Array, new_record
 from ..native.pointers import VALUES, WEIGHTS, address_of, data_address, rule_addresses
@@ -50,14 +50,14 @@ class Judge:
 
 
 @functools.lru_cache(maxsize=32)
-def _prepared(rules: Any, players: int) -> PreparedAgent:
+def _prepared(rules: BaseRules, players: int) -> PreparedAgent:
     return PreparedAgent(engine_of(rules).kernels.estimator.prepare(rules, players))
 
 
 class CompiledJudge(Judge):
     """A compiled game's own estimator."""
 
-    def __init__(self, rules: Any, players: int) -> None:
+    def __init__(self, rules: BaseRules, players: int) -> None:
         engine, ready, packed_rules = engine_of(rules), _prepared(rules, players), packed(rules)
         estimator, state = engine.kernels.estimator, engine.kernels.state
         kernels = rule_addresses(engine.kernels, packed_rules.dtype)

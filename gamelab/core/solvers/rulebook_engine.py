@@ -17,7 +17,7 @@ from ..model.game import Game
 from ..model.moves import locate
 from ..model.referee import Referee
 from ..model.rulebook import REQUIRED, defines
-from ..model.rules import engine_of, twin_rules
+from ..model.rules import BaseRules, engine_of, twin_rules
 from ..model.TRANSITION import RulebookView, no_unpack
 from ..model.view import View
 from ..native.kernels import MAX_PLAYERS, Array
@@ -29,18 +29,18 @@ from .solve import OPTIMAL, Solution, is_small, known_solution, plays_exactly
 PLAYOUTS = 100
 
 
-def choose_randomly(view: Any, moves: Sequence[Move], values: Array, rng: Any) -> int:
+def choose_randomly(view: View, moves: Sequence[Move], values: Array, rng: Any) -> int:
     """Any move."""
     return int(rng.integers(len(moves)))
 
 
-def _plain_form(name: str, rules: Any) -> Any:
+def _plain_form(name: str, rules: BaseRules) -> Any:
     engine = rules._engine
     return engine and engine.agents[name].plain
 
 
 def _as_in_twin(
-    name: str, view: Any, moves: Sequence[Move], values: Array, rng: Any, **parameters: Any
+    name: str, view: View, moves: Sequence[Move], values: Array, rng: Any, **parameters: Any
 ) -> int:
     """The choice of the compiled game's agent, among the moves that both rules allow."""
     twin, plain = compiled_view(view), _plain_form(name, view.rules)
@@ -78,7 +78,7 @@ def solution_for(agent: Any, rules: Any, players: int) -> Solution | None:
     return known_solution(rules, players) if plays_exactly(agent, rules, players) else None
 
 
-def _by_search(view: Any, moves: Sequence[Move], values: Array, rng: Any) -> int:
+def _by_search(view: View, moves: Sequence[Move], values: Array, rng: Any) -> int:
     chosen, means = Search(PLAYOUTS)._weigh(view, moves, rng)
     values[:] = means[:, LEAD if view.players == 1 else WIN]
     return chosen
@@ -92,7 +92,7 @@ def _optimal(view: Any, moves: Sequence[Move], values: Array, rng: Any) -> int:
     return choice
 
 
-def _expert(view: Any, moves: Sequence[Move], values: Array, rng: Any, **parameters: Any) -> int:
+def _expert(view: View, moves: Sequence[Move], values: Array, rng: Any, **parameters: Any) -> int:
     if is_solved(view.rules, view.players, view.state):
         return _optimal(view, moves, values, rng)
     if compiled_view(view) is not None or _plain_form("expert", view.rules):
@@ -100,11 +100,11 @@ def _expert(view: Any, moves: Sequence[Move], values: Array, rng: Any, **paramet
     return _by_search(view, moves, values, rng)
 
 
-def _exact_unit(rules: Any, players: int) -> str:
+def _exact_unit(rules: BaseRules, players: int) -> str:
     return "expected score" if players == 1 else ChanceUnit("chance to win")
 
 
-def _exact_span(rules: Any, players: int) -> float | None:
+def _exact_span(rules: BaseRules, players: int) -> float | None:
     return None if players == 1 else 1.0
 
 
@@ -119,14 +119,14 @@ def _has_twin_expert(rules: Any, players: int) -> bool:
     )
 
 
-def searches(rules: Any, players: int) -> bool:
+def searches(rules: BaseRules, players: int) -> bool:
     """Whether "expert" has to search, which is slow."""
     return not (
         engine_of(rules).kernels or is_small(rules, players) or _has_twin_expert(rules, players)
     )
 
 
-def best(rules: Any, players: int) -> tuple[str, Mapping[str, Any]]:
+def best(rules: BaseRules, players: int) -> tuple[str, Mapping[str, Any]]:
     """The compiled game's best agent, unless the rulebook is solved or seats more than that."""
     twin = rules._engine
     if _has_twin_expert(rules, players) and players in twin.players:
@@ -137,7 +137,7 @@ def best(rules: Any, players: int) -> tuple[str, Mapping[str, Any]]:
 def _of_expert(of_twin: Any, otherwise: Any) -> Any:
     """The expert's unit or span, which is the compiled expert's wherever it plays as that does."""
 
-    def find(rules: Any, players: int) -> Any:
+    def find(rules: BaseRules, players: int) -> Any:
         if not _has_twin_expert(rules, players):
             return otherwise(rules, players)
         return of_twin(built_in(rules._engine, "expert", {}), twin_rules(rules), players)

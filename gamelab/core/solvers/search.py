@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from .. import checks
+from ..model.game import Game
+from ..model.view import View
 from ..native.kernels import Array
 
 WIN, LEAD = range(2)
@@ -36,7 +38,7 @@ class Search:
         """What tables call it."""
         return f"search({self.playouts})"
 
-    def __call__(self, view: Any, moves: Sequence[Any], rng: np.random.Generator) -> Any:
+    def __call__(self, view: View, moves: Sequence[Any], rng: np.random.Generator) -> Any:
         """The move that did best."""
         return moves[self._weigh(view, moves, rng)[0]]
 
@@ -64,7 +66,7 @@ class Search:
         return left[0], means
 
     def _play_out(
-        self, game: Any, move: Any, seat: int, rng: np.random.Generator
+        self, game: Game, move: Any, seat: int, rng: np.random.Generator
     ) -> tuple[float, float]:
         """The seat's share of the win, and its lead in points, which breaks ties."""
         game.play(move)

@@ -19,7 +19,8 @@ from ..model.agents import Agent, AgentLike, checked_agent, label_of, resolve_be
 from ..model.moves import MoveTable, locate, understand
 from ..model.referee import Referee, shown
 from ..model.rulebook import Rulebook
-from ..model.rules import checked_engine, twin_rules
+from ..model.rules import BaseRules, checked_engine, twin_rules
+from ..model.view import View
 from ..native.kernels import CHANCE, OVER, Array
 from ..progress import progress as progress_bar
 from . import value_iteration as iteration
@@ -260,7 +261,7 @@ def is_small(rules: Any, players: int) -> bool:
         return False
 
 
-def plays_exactly(agent: Any, rules: Any, players: int) -> bool:
+def plays_exactly(agent: Any, rules: BaseRules, players: int) -> bool:
     """Whether a settled agent plays by the game's solution."""
     name = agent.name if isinstance(agent, Agent) else None
     return name == OPTIMAL or (name == "expert" and is_small(rules, players))
@@ -327,7 +328,7 @@ def fixed_strategy(referee: Referee, agent: Any) -> Strategy:
     name, rng = label_of(agent), _SeedsOnly(np.random.PCG64(0))
     adapter = RulebookAdapter(referee.rules, referee.players)
 
-    def choose(view: Any, moves: Sequence[Any]) -> Any:
+    def choose(view: View, moves: Sequence[Any]) -> Any:
         seeds = rng.seeds
         move = agent(view, list(moves), rng)
         if rng.seeds > seeds and any(agent(view, list(moves), rng) != move for _ in range(TRIES)):

@@ -25,7 +25,7 @@ from ..native.kernels import Array
 class Weights:
     """One flat array of numbers, with the rules, games and seed that it was learned from."""
 
-    def __init__(self, rules: Any, numbers: Array, games: int, seed: int) -> None:
+    def __init__(self, rules: BaseRules, numbers: Array, games: int, seed: int) -> None:
         self.rules = rules
         self.numbers = numbers
         self.games = games

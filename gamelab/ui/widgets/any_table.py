@@ -6,7 +6,7 @@ from typing import Any
 
 from gamelab.core import wiring
 from gamelab.core.model.agents import BEST
-from gamelab.core.model.rules import checked_engine
+from gamelab.core.model.rules import BaseRules, checked_engine
 
 from .sitting import PERSON
 from .table import GameTable
@@ -22,7 +22,7 @@ class Table(GameTable):
 
     usual_players = None
 
-    def __new__(cls, rules: Any, seats: Any = None, *given: Any, **named: Any) -> Any:
+    def __new__(cls, rules: BaseRules, seats: Any = None, *given: Any, **named: Any) -> Any:
         engine = checked_engine(rules)
         package = engine.board and wiring.games.get(rules._engine.name)
         if cls is not Table or not package:

@@ -19,7 +19,8 @@ from gamelab.core.model.engine import Move
 from gamelab.core.model.game import Game, Step
 from gamelab.core.model.notation import numbers_in
 from gamelab.core.model.rulebook import Rulebook
-from gamelab.core.model.rules import checked_engine, checked_rules, engine_of, rule_names
+from gamelab.core.model.rules import BaseRules, checked_engine, checked_rules, engine_of, rule_names
+from gamelab.core.model.view import View
 from gamelab.core.native.kernels import CHANCE
 
 from ..plots import boards, svg
@@ -159,7 +160,7 @@ class GameTable(widgets.VBox):
         return self.sitting.game
 
     @game.setter
-    def game(self, game: Any) -> None:
+    def game(self, game: Game) -> None:
         _check_fit("game", game, self.game.rules, self.game.players)
         self._act(lambda: self._sit_down(game, self.sitting.seats))
 
@@ -301,7 +302,7 @@ class GameTable(widgets.VBox):
         still = {"text/plain": f"<{title} table>", "text/html": self._drawing.picture()}
         return super()._repr_mimebundle_(**options) | still
 
-    def scene(self, view: Any, moves: list[Move], hint: pd.DataFrame | None) -> svg.Drawing:
+    def scene(self, view: View, moves: list[Move], hint: pd.DataFrame | None) -> svg.Drawing:
         """The board. `moves` is empty unless a person is to move; `hint` is `Game.hint`'s table."""
         return boards.usual_scene(view, moves, hint, self.game)
 
@@ -337,7 +338,7 @@ class GameTable(widgets.VBox):
         return "" if self.game.engine.hides else f"{who} rolled {' '.join(map(str, step.dice))}"
 
 
-def _first_game(rules: Any, players: int, seed: int, start: Any, first: int | None) -> Any:
+def _first_game(rules: BaseRules, players: int, seed: int, start: Any, first: int | None) -> Any:
     if start is None:
         return engine_of(rules).game(rules, players, seed, "manual", first)
     if first is not None:
@@ -346,7 +347,7 @@ def _first_game(rules: Any, players: int, seed: int, start: Any, first: int | No
     return start.copy()
 
 
-def _check_fit(name: str, game: Any, rules: Any, players: int) -> None:
+def _check_fit(name: str, game: Game, rules: BaseRules, players: int) -> None:
     """Refuse what is not a game of this kind, for so many players."""
     engine = checked_engine(rules)
     checks.instance(name, game, engine_of(rules).game, f"a game of {engine.title}")
@@ -358,7 +359,7 @@ def _check_fit(name: str, game: Any, rules: Any, players: int) -> None:
 class RulesForm(widgets.VBox):
     """A control for each rule that is a switch, a number, a word or a list of whole numbers."""
 
-    def __init__(self, rules: Any) -> None:
+    def __init__(self, rules: BaseRules) -> None:
         self.fields, own = {}, controls.for_rules(rules)
         for name in rule_names(rules):
             control = own.get(name) or _rule_control(name, getattr(rules, name))
@@ -372,7 +373,7 @@ class RulesForm(widgets.VBox):
         super().__init__([controls.row(parts)])
         self.fill(rules)
 
-    def fill(self, rules: Any) -> None:
+    def fill(self, rules: BaseRules) -> None:
         """Show these rules."""
         self._rules = rules
         for name, control in self.fields.items():

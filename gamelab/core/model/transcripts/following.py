@@ -6,7 +6,7 @@ import collections
 import itertools
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from ...errors import RulebookError
 from ...native.kernels import CHANCE, SHARED
 from ..notation import parse_dice
 from .syntax import OPTION, PASS, ROLL_AGAIN, Entry, Kind, names_in, seat_of, words_of
+
+if TYPE_CHECKING:
+    from ..game import Game
 
 UNKNOWN = re.compile(r"(?:\?|unknown|hidden|unseen)(?:\s*\(([0-9]+) di[c]?e\))?", re.IGNORECASE)
 
@@ -38,13 +41,13 @@ def _option(text: str, options: Callable[[], Any]) -> list[Any]:
     return [listed[checks.whole("the option", int(found[1]), 1, len(listed)) - 1]]
 
 
-def moves_like(game: Any, text: str) -> list[Any]:
+def moves_like(game: Game, text: str) -> list[Any]:
     """A rulebook's legal moves that print much as this text. Compiled ones never print alike."""
     moves = [] if game.engine.kernels else game.legal_moves()
     return [move for move in moves if words_of(str(move)) == words_of(text)]
 
 
-def move_for(game: Any, text: str) -> Any:
+def move_for(game: Game, text: str) -> Any:
     """The legal move with this text; or else the text, for the game's own notation."""
     alike = _option(text, game.legal_moves) or moves_like(game, text)
     if len(alike) > 1 and text not in alike:
@@ -60,7 +63,7 @@ def roll_for(game: Any, text: str) -> Any:
     return chosen[0] if chosen else game._entered(text)
 
 
-def seen_in(game: Any, text: str) -> tuple[int, ...]:
+def seen_in(game: Game, text: str) -> tuple[int, ...]:
     """The dice that are known of a roll with question marks."""
     if not game.engine.hides:
         raise ValueError(f"no roll of {game.engine.title} is hidden, so none can be left open")
@@ -78,7 +81,7 @@ def seen_in(game: Any, text: str) -> tuple[int, ...]:
     return seen
 
 
-def check_no_hand(game: Any, entry: Entry) -> None:
+def check_no_hand(game: Game, entry: Entry) -> None:
     """Refuse numbers that may be a hand, or a move with the hand left out."""
     numbers = entry.kind is Kind.BARE and re.fullmatch("[0-9 ]+", entry.text)
     if numbers and not refusal(roll_for, game, entry.text):
@@ -87,7 +90,7 @@ def check_no_hand(game: Any, entry: Entry) -> None:
         )
 
 
-def check_no_roll(game: Any, entry: Entry, move: Any) -> None:
+def check_no_roll(game: Game, entry: Entry, move: Any) -> None:
     """Refuse an entry that may be the forced move, or the roll after it with the move left out."""
     if words_of(str(move)) == words_of(entry.text) or OPTION.fullmatch(entry.text):
         return
@@ -110,7 +113,7 @@ StandIn = Callable[[Any, tuple[int, ...]], Any]
 """`stand_in(game, seen)`: a roll that holds the dice that were seen, for one that is due."""
 
 
-def choices_in(game: Any) -> list[Any]:
+def choices_in(game: Game) -> list[Any]:
     """The legal moves, but only the first if all differ in name only."""
     moves, alike = game.legal_moves(), game.engine.alike
     one_kind = len(set(map(type, moves))) == 1 and isinstance(moves[0], tuple)
@@ -136,7 +139,7 @@ class Follower:
     with other stand-ins.
     """
 
-    def __init__(self, game: Any, entries: list[Entry], index: int, stand_in: StandIn) -> None:
+    def __init__(self, game: Game, entries: list[Entry], index: int, stand_in: StandIn) -> None:
         self.game = game
         self.entries = entries
         self.index = index
@@ -175,9 +178,10 @@ class Follower:
         moves = game.legal_moves()
         listed = ", ".join(map(str, moves[:LISTED]))
         more = f" and {len(moves) - LISTED:,} more" if len(moves) > LISTED else ""
+        mover = game.names[game._mover]
         if listed in str(error):
-            return f"{error} ({game.names[game.to_move]} is to move)"
-        return f"{error}. {game.names[game.to_move]} is to move, and can play: {listed}{more}"
+            return f"{error} ({mover} is to move)"
+        return f"{error}. {mover} is to move, and can play: {listed}{more}"
 
     def _step(self, entry: Entry) -> None:
         """Take one step: the entry's own, or one that it implies."""
@@ -278,10 +282,10 @@ class Follower:
             raise ValueError("only a player who has rolled can show dice, under their name")
         index = rolls[-1]
         unknown = game._unknown
-        seen = unknown.get(index, steps[index].dice)
+        seen = unknown.get(index, steps[index].dice or ())
         game._rewind(index)
         self._take_roll(entry)
-        shown = game._steps[index].dice
+        shown = game._steps[index].dice or ()
         if any(seen.count(die) > shown.count(die) for die in seen):
             raise ValueError(f"these are not the dice of the roll {' '.join(map(str, seen))}")
         for step in steps[index + 1 :]:
@@ -306,7 +310,7 @@ class Follower:
         self.index += 1
 
 
-def finish_if_forced(game: Any) -> None:
+def finish_if_forced(game: Game) -> None:
     """Play the forced moves that are left, if they end the game."""
     steps = len(game._steps)
     while len(choices_in(game)) == 1 and len(game._steps) < steps + MAX_UNSAID:
@@ -333,7 +337,7 @@ class StandIns:
         self.fair = fair
         self.weights: dict[int, Any] = {}  # by the number of faces
 
-    def __call__(self, game: Any, seen: tuple[int, ...]) -> Any:
+    def __call__(self, game: Game, seen: tuple[int, ...]) -> Any:
         count, faces = game._asked() or (0, None)
         if faces is None:
             other = game.copy()
@@ -345,7 +349,7 @@ class StandIns:
         return game._entered([*seen, *unseen.tolist()])
 
 
-def _prospect(game: Any) -> tuple[Any, ...]:
+def _prospect(game: Game) -> tuple[Any, ...]:
     """How a game stands and goes on. Stand-ins that lead to the same are as good as each other."""
     ahead = game.copy()
     due: list[tuple[int, str]] = []
@@ -361,7 +365,7 @@ class Search:
     A round that is unlikely to end in any new way waits until the others have had their tries.
     """
 
-    def __init__(self, game: Any, entries: list[Entry]) -> None:
+    def __init__(self, game: Game, entries: list[Entry]) -> None:
         self.entries = entries
         self.rng = np.random.default_rng(0)
         self.tries = TRIES
@@ -385,7 +389,7 @@ class Search:
                     return game
         return None
 
-    def _continuations(self, game: Any, index: int) -> Iterator[Follower | Literal["wait"]]:
+    def _continuations(self, game: Game, index: int) -> Iterator[Follower | Literal["wait"]]:
         """Each different way in which the round that begins at this entry can end."""
         outcomes = set()
         for attempt in range(TRIES):

@@ -6,7 +6,7 @@ import contextlib
 import os
 import re
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ... import checks, wiring
 from ...files.paths import shipped
@@ -31,6 +31,9 @@ from .syntax import (
     rules_from,
     seat_of,
 )
+
+if TYPE_CHECKING:
+    from ..game import Game
 
 SEED = 0
 """Of the dice that `roll()` throws when a game that was read goes on."""
@@ -187,7 +190,7 @@ def _rules_class(line: Line | None, given: Any) -> Any:
     return package.Rulebook if _letters(line.text).endswith("rulebook") else package.Rules
 
 
-def _seated(rules: Any, heading: dict[str, Line], body: list[Line]) -> Any:
+def _seated(rules: BaseRules, heading: dict[str, Line], body: list[Line]) -> Any:
     """The game before its first step."""
     with _on(line := heading.get("players")):
         names, count = _players(rules, line, body)
@@ -203,7 +206,7 @@ def _seated(rules: Any, heading: dict[str, Line], body: list[Line]) -> Any:
     return game
 
 
-def _players(rules: Any, line: Line | None, body: list[Line]) -> tuple[list[str], int | None]:
+def _players(rules: BaseRules, line: Line | None, body: list[Line]) -> tuple[list[str], int | None]:
     """The players' names and their number. Unlisted, they sit in the order of their first lines."""
     if line:
         names = [] if line.text.isdecimal() else names_in(line.text)
@@ -216,7 +219,7 @@ def _players(rules: Any, line: Line | None, body: list[Line]) -> tuple[list[str]
     return names, len(names) or None
 
 
-def _at_position(rules: Any, players: int | None, pairs: dict[str, Any]) -> Any:
+def _at_position(rules: BaseRules, players: int | None, pairs: dict[str, Any]) -> Any:
     arguments = {name.lower(): value for name, value in pairs.items()}
     if not engine_of(rules).kernels:
         players = engine_of(rules).checked_players(players)
@@ -225,7 +228,7 @@ def _at_position(rules: Any, players: int | None, pairs: dict[str, Any]) -> Any:
     return engine_of(rules).game.from_position(**arguments, rules=rules, seed=SEED, dice="manual")
 
 
-def _starts(game: Any, first: Line | None, entries: list[Entry]) -> list[Any]:
+def _starts(game: Game, first: Line | None, entries: list[Entry]) -> list[Any]:
     """The game with each player who may have begun it, the likeliest first."""
     if (game._origin or {}).get("first") is None:
         if first:

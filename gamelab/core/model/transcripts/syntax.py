@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ... import checks
 from ...files.text import lines_of
-from ..rules import plain, rule_names
+from ..rules import BaseRules, plain, rule_names
 from ..saved_rulebooks import alike, inexact_rules
 
 QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -252,7 +252,7 @@ def _defaults(kind: type) -> dict[str, Any]:
     return {f.name: plain(f.default) for f in fields if f.default is not dataclasses.MISSING}
 
 
-def house_rules(rules: Any) -> dict[str, Any]:
+def house_rules(rules: BaseRules) -> dict[str, Any]:
     """The rules that are not as usual, and any whose default would change with those."""
     usual = _defaults(type(rules))
     every = plain(rules)

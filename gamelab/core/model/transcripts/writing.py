@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ... import wiring
 from ...files.text import lines_of
@@ -24,8 +24,11 @@ from .syntax import (
     written_name,
 )
 
+if TYPE_CHECKING:
+    from ..game import Game
 
-def transcript_of(game: Any) -> str:
+
+def transcript_of(game: Game) -> str:
     """The text that `read_game` reads back."""
     names = list(map(written_name, game.names))
     lines = [*_heading(game, names), ""]
@@ -39,7 +42,7 @@ def transcript_of(game: Any) -> str:
     return "\n".join([*lines, f"winner: {winners}  # scores: {scores}", ""])
 
 
-def _heading(game: Any, names: list[str]) -> list[str]:
+def _heading(game: Game, names: list[str]) -> list[str]:
     engine, origin = game.engine, game._origin
     lines = [engine.title if engine.name in wiring.games else f"game: {engine.name}"]
     lines.append(f"players: {', '.join(names)}")
@@ -59,7 +62,7 @@ def _heading(game: Any, names: list[str]) -> list[str]:
     return lines
 
 
-def _entries(game: Any) -> list[tuple[int | None, str]]:
+def _entries(game: Game) -> list[tuple[int | None, str]]:
     """Whose line each step goes on, and its text. What the next step implies is left out."""
     steps = game.history
     passes_go_unsaid = game.rules._engine is not None  # in a compiled game, and its house rules
@@ -91,7 +94,7 @@ def _is_implied_pass(steps: Any, index: int) -> bool:
     return False
 
 
-def _texts(game: Any) -> list[str]:
+def _texts(game: Game) -> list[str]:
     """Each step's text. A rulebook's is tried where it stood, since it may fit more than one."""
     earlier = game.copy()
     texts = []
@@ -113,7 +116,7 @@ def _is_plain(text: str) -> bool:
     return safe and alone and not OPTION.fullmatch(text) and bool(words_of(text))
 
 
-def _move_text(game: Any, move: Any) -> str:
+def _move_text(game: Game, move: Any) -> str:
     text = str(move)
     taken_for_dice = ROLL.fullmatch(text) or SHOWS.fullmatch(text)
     if len(moves_like(game, text)) < 2 and _is_plain(text) and not taken_for_dice:
@@ -122,7 +125,7 @@ def _move_text(game: Any, move: Any) -> str:
     return f"option {places[0]}"
 
 
-def _spelled(game: Any, dice: tuple[Any, ...]) -> str:
+def _spelled(game: Game, dice: tuple[Any, ...]) -> str:
     """Dice, with its letter for the one face that shows a picture."""
     named = game.engine.faces if len(set(game.engine.faces.values())) == 1 else {}
     letters = {face: word for word, face in named.items() if len(word) == 1}
@@ -141,7 +144,7 @@ def _roll_text(game: Any, dice: tuple[Any, ...]) -> str:
     return f"option {outcomes.index(outcome) + 1}"
 
 
-def _unknown_text(game: Any, seen: tuple[int, ...]) -> str:
+def _unknown_text(game: Game, seen: tuple[int, ...]) -> str:
     count, faces = game._asked() or (0, None)
     if seen:
         return _spelled(game, seen) + " ?" * (count - len(seen))
