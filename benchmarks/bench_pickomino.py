@@ -17,9 +17,8 @@ from benchmarks.measure import Row, race
 from benchmarks.measure import strength as share_of_wins
 from gamelab import pickomino
 from gamelab.core.model.rules import packed
-from gamelab.pickomino.agents.turn_solver import START, VALUED, new_turn, solve
-from gamelab.pickomino.agents.worms import aim_at_worms
-from gamelab.pickomino.rules.twin import arrange
+from gamelab.pickomino.agents.turn import START, VALUED, aim_at_worms, new_turn, solve
+from gamelab.pickomino.compiled import arrange
 
 RULES = pickomino.Rules()
 SEED = 77_000  # not one that training, tuning or the shipped studies used

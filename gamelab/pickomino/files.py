@@ -16,7 +16,7 @@ from gamelab.core.files.text import DATE, announce
 from gamelab.core.wording import counted
 
 from .notation import FACES, MAX_ROLLS, read_dice
-from .rules.pieces import MAX_DICE, WORM
+from .rules import MAX_DICE, WORM
 
 # The names of columns
 ONE_DIE = re.compile(r"(?:die|dice|d)[ #]*\d+")

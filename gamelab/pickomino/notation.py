@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 from gamelab.core import checks
 from gamelab.core.model.notation import is_nothing, note_reading, parse_dice
 
-from .rules.pieces import MOVES, WORM, Move, face_name
+from .rules import MOVES, WORM, Move, View, face_name
+
+TypedDice: TypeAlias = str | Iterable[int | str]
+"""Text such as "1 2 w" or "12w", or a list of faces."""
 
 FACES = {"w": WORM, "worm": WORM, "worms": WORM}
 MAX_MOVE = 100  # characters
@@ -23,7 +26,7 @@ def spelled(dice: Sequence[int]) -> str:
     return " ".join(face_name(face)[0] for face in sorted(dice))
 
 
-def read_dice(name: str, dice: Any) -> tuple[int, ...]:
+def read_dice(name: str, dice: TypedDice) -> tuple[int, ...]:
     """Dice as people type them, as sorted numbers."""
     return tuple(sorted(parse_dice(dice, WORM, FACES, name)))
 
@@ -36,7 +39,7 @@ def typed_dice(name: str, text: str) -> tuple[int, ...]:
     return dice
 
 
-def parse(view: Any, text: str) -> Move:
+def parse(view: View, text: str) -> Move:
     """A move as people say it: "4", "w", "keep worms", "keep the 4s", "roll", "s"."""
     said = " ".join(text.lower().split()) if len(text) <= MAX_MOVE else ""
     if keep := KEEP.fullmatch(said):
@@ -48,7 +51,7 @@ def parse(view: Any, text: str) -> Move:
     )
 
 
-def explain(view: Any, move: Any) -> str | None:
+def explain(view: View, move: object) -> str | None:
     """Why a move is not legal."""
     if not (isinstance(move, Move) and isinstance(move.face, int | None) and move in MOVES):
         return None

@@ -8,7 +8,7 @@ import pytest
 
 from gamelab import pickomino
 from gamelab.pickomino import Game
-from gamelab.pickomino.analysis.studies import play_study
+from gamelab.pickomino.remake import play_study
 from gamelab.ui.plots import theme
 from gamelab.ui.plots.text import DISAGREE
 from tests.support.explorers import drive
@@ -147,12 +147,12 @@ def test_the_stopping_explorer(roll):
     explorer = roll.explorers[0]
     explorer.set(own_top=33)
     assert "right 30% of the time" in title(explorer)
-    for centre, steal in [("none", ""), ("21-25", "25"), ("20", ""), ("30-25", "")]:
+    for centre, steal in [("none", ""), ("21-25", "25 25"), ("20", ""), ("30-25", "")]:
         explorer.set(centre=centre, steal=steal)
         assert isinstance(explorer.error, ValueError)
-    assert roll["tiles_in"]("21 - 23, 25;30 to 31") == [21, 22, 23, 25, 30, 31]
+    assert roll["table_of"]((21, 22, 25, 30), (25,), 30) == ((21, 22), (25,), 30)
     explorer.controls["own_top"].options = [0, 36]
-    explorer.set(centre="all", steal="None", own_top=0)
+    explorer.set(centre="21 to 36", steal="None", own_top=0)
     drive(explorer, {"centre": ["21-24, 35"], "steal": ["26 30"]})
 
 

@@ -19,10 +19,9 @@ import numpy as np
 
 from gamelab.core.native.kernels import Array, Record, int64, kernel
 
-from ..rules.compiled import NO_TILE, NOTHING, STATE, has, including, standing, tile_for
-from ..rules.pieces import MAX_DICE, MAX_TOTAL, WORM
-from .turn_play import copy_table, end_turn
-from .turn_solver import BUST, MAX_NODES, START
+from ..compiled import NO_TILE, NOTHING, STATE, has, including, standing, tile_for
+from ..rules import MAX_DICE, MAX_TOTAL, WORM
+from .turn import BUST, MAX_NODES, START, copy_table, end_turn
 
 SOLVED_TILES = 5  # in the centre and on the stacks together
 MAX_POSITIONS = 1_921  # the ways in which so many tiles, or some of them, can lie

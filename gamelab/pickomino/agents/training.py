@@ -1,53 +1,51 @@
-"""Teaching the expert by self-play.
-
-The method is TD(λ) with the dice averaged out. The solver gives the exact chance of each ending of
-a turn, so a position's target is the mean of the values after it, plus the errors that came to
-light later in the game. Such targets have almost no noise, and few games are needed.
-"""
+"""The network's self-play. The turn solver gives the exact chance of each ending of a turn."""
 
 from __future__ import annotations
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy import special
 
-from gamelab.core import progress
 from gamelab.core.model.rules import packed
 from gamelab.core.native.chance import stream, uniform
 from gamelab.core.native.kernels import Array, Record, int64, kernel, new_record
-from gamelab.core.solvers.training import TrainedAgent, Trainer
+from gamelab.core.progress import progress
+from gamelab.core.solvers.training import (
+    MAX_GAMES,
+    STEPS_A_POSITION,
+    DenseNetwork,
+    Examples,
+    Replay,
+    TDLambda,
+    TrainedAgent,
+    Trainer,
+)
 
-from ..rules.compiled import NOTHING, STATE, start
-from ..rules.options import Rules
-from ..rules.pieces import MAX_PLAYERS, MAX_TOTAL
-from .expert import aim_at_winning, new_memory
-from .network import SHAPES, WEIGHT_COUNT, input_row, judge, shipped_weights
-from .network_inputs import INPUTS
-from .turn_play import end_turn
-from .turn_solver import BUST, START, spread
+from ..compiled import NOTHING, STATE, start
+from ..rules import MAX_TOTAL, Rules
+from .expert import (
+    INPUTS,
+    SHAPES,
+    WEIGHT_COUNT,
+    aim_at_winning,
+    input_row,
+    judge,
+    new_memory,
+    shipped_weights,
+)
+from .turn import BUST, START, end_turn, spread
 
+# All set by hand.
 TABLES = 2, 3, 2, 4, 2, 5, 2, 6, 2, 7, 2, 3, 2, 4  # the players in one game after another
 MAX_TURNS = 300  # of one game; the value of its last position stands in for the rest
-TRACE = 0.7  # λ
-REMEMBERED = 8  # rounds
-BATCH = 256
-STEPS_A_TURN = 0.04
-FIRST_RATE = 2e-3
-LAST_RATE = 3e-5
+BATCH_SIZES = {players: 256 * TABLES.count(players) // len(TABLES) for players in TABLES}
+RATES = 2e-3, 3e-5  # the first and the last
+USUAL_GAMES, GAMES_A_ROUND = 2_000, 3 * len(TABLES)
 
-# The shipped network learns from nothing, and one for house rules goes on from it.
-SHIPPED_SEED = 2015
-SHIPPED_ROUNDS = 100
-SHIPPED_TURNS = 8_000  # a round
-USUAL_GAMES = 2_000
-MAX_GAMES = 10_000_000  # days of work, whose steps can still be listed beforehand
-GAMES_A_ROUND = 3 * len(TABLES)
-
-Examples = tuple[Array, Array]
-"""Inputs and targets, each by turn and seat, from tables of one size."""
+DENSE = DenseNetwork(SHAPES)
+TD_LAMBDA = TDLambda(DENSE.gradient, trace_decay=0.7, square_decay=0.99, weight_decay=1e-3)
 
 
 @kernel
@@ -62,26 +60,22 @@ def draw_ending(chances: Array, rng: Record) -> int:
 
 
 @kernel
-def rehearse(
-    rules: Record,
-    state: Record,
-    memory: Record,
-    weights: Array,
-    rng: Record,
-    inputs: Array,
-    targets: Array,
-) -> int:
-    """Play a game, noting each turn's inputs and target by seat. Returns the number of turns."""
+def self_play(
+    rules: Record, state: Record, memory: Record, weights: Array, dice: Record
+) -> tuple[Array, Array, Array]:
+    """Play a game, and return the inputs, values and targets before each turn."""
     network = memory.network
     players = state.players
+    inputs = np.empty((MAX_TURNS, players, INPUTS), np.float32)
+    values = np.zeros((MAX_TURNS, players))
+    targets = np.zeros((MAX_TURNS, players), np.float32)
     endings = np.zeros(MAX_TOTAL + 1)
-    beliefs = np.zeros((MAX_TURNS, players))
     turns = 0
     start(rules, state)
     while state.centre != NOTHING and turns < MAX_TURNS:
         judge(rules, state, weights, network)
         for seat in range(players):
-            beliefs[turns, seat] = network.chances[seat]
+            values[turns, seat] = network.chances[seat]
             for i, level in enumerate(input_row(network, seat)):
                 inputs[turns, seat, i] = level
         aim_at_winning(rules, state, memory, weights)
@@ -89,141 +83,53 @@ def rehearse(
         for ending in range(len(endings)):
             for seat in range(players):
                 targets[turns, seat] += endings[ending] * memory.prospects[ending, seat]
-        end_turn(rules, state, draw_ending(endings, rng))
+        end_turn(rules, state, draw_ending(endings, dice))
         turns += 1
-    for turn in range(turns - 1, 0, -1):
-        for seat in range(players):
-            targets[turn - 1, seat] += TRACE * (targets[turn, seat] - beliefs[turn, seat])
-    return turns
+    return inputs[:turns].copy(), values[:turns], targets[:turns]
 
 
-def random_weights(rng: np.random.Generator) -> Array:
-    """A network that has learned nothing."""
-    drawn = [rng.normal(0, rows**-0.5, rows * columns) for rows, columns in SHAPES]
-    return np.concatenate(drawn, dtype=np.float32)
+def play_game(rules: Rules, players: int, memory: Record, weights: Array, dice: Record) -> Examples:
+    state = new_record(STATE, players=players)
+    return Examples(*self_play(packed(rules), state, memory, weights, dice))
 
 
-class Learner:
-    """The network's weights, and Adam to improve them."""
+def weights_from_nothing(rounds: int = 100, turns: int = 8_000, seed: int = 2015) -> Array:
+    """The weights that ship, from rounds of so many turns, under both ways of `flip_returned`."""
+    rng, dice, memory = np.random.default_rng(seed), stream(seed), new_memory(Rules())
 
-    def __init__(self, weights: Array) -> None:
-        self.weights = weights.copy()
-        ends = np.cumsum([rows * columns for rows, columns in SHAPES])
-        parts = np.split(self.weights, ends[:-1])
-        self.layers = [part.reshape(shape) for part, shape in zip(parts, SHAPES, strict=True)]
-        self.mean, self.square = np.zeros((2, len(self.weights)), np.float32)
-        self.steps = 0
+    def play_round(weights: Array, number: int) -> list[Examples]:
+        games: list[Examples] = []
+        while sum(len(game.targets) for game in games) < turns:
+            for players in TABLES:
+                rules = Rules(flip_returned=uniform(dice) < 0.25)
+                games.append(play_game(rules, players, memory, weights, dice))
+        advance(1)
+        return games
 
-    def gradient(self, batches: list[Examples]) -> Array:
-        """Of the cross-entropy, over a batch for each size of table."""
-        levels = [np.concatenate([inputs.reshape(-1, INPUTS) for inputs, _ in batches])]
-        for layer in self.layers[:-1]:
-            levels.append(np.maximum(levels[-1] @ layer, 0))
-        ends = np.cumsum([targets.size for _, targets in batches])
-        scores = np.split(levels[-1] @ self.layers[-1], ends[:-1])
-        errors = [
-            special.softmax(score.reshape(targets.shape), axis=1) - targets
-            for score, (_, targets) in zip(scores, batches, strict=True)
-        ]
-        error = np.concatenate(errors, axis=None)[:, None]
-        slopes = []
-        for level, layer in zip(levels[::-1], self.layers[::-1], strict=True):
-            slopes.append(level.T @ error)
-            if level is not levels[0]:
-                error = error @ layer.T * (level > 0)
-        return np.concatenate(slopes[::-1], axis=None)
-
-    def learn(self, batches: list[Examples], rate: float) -> None:
-        """Take one step."""
-        gradient = self.gradient(batches) + 1e-3 * self.weights  # unused weights fade away
-        self.steps += 1
-        self.mean += 0.1 * (gradient - self.mean)
-        self.square += 0.01 * (gradient**2 - self.square)
-        unbiased = (1 - 0.99**self.steps) ** 0.5 / (1 - 0.9**self.steps)
-        self.weights -= rate * unbiased * self.mean / (np.sqrt(self.square) + 1e-4)
-
-
-class SelfPlay:
-    """A network that learns in rounds: it plays some games, and then studies its recent ones."""
-
-    def __init__(self, rules: Rules, seed: int, weights: Array | None = None) -> None:
-        self.rng = np.random.default_rng(seed)
-        self.dice = stream(seed)
-        self.learner = Learner(random_weights(self.rng) if weights is None else weights)
-        self.memory = new_memory(rules)
-        self.inputs = np.zeros((MAX_TURNS, MAX_PLAYERS, INPUTS), np.float32)
-        self.played: dict[int, list[Examples]] = {}  # in this round, by the number of players
-        self.recent: list[dict[int, Examples]] = []  # the same for the rounds before
-        self.rounds = 0
-
-    def play(self, rules: Rules, players: int) -> int:
-        """Play a game, and return the number of its turns."""
-        state = new_record(STATE, players=players)
-        targets = np.zeros((MAX_TURNS, players), np.float32)
-        weights = self.learner.weights
-        turns = rehearse(
-            packed(rules), state, self.memory, weights, self.dice, self.inputs, targets
-        )
-        examples = self.inputs[:turns, :players].copy(), targets[:turns]
-        self.played.setdefault(players, []).append(examples)
-        return turns
-
-    def study(self, turns: int, rate: float) -> None:
-        """End a round of so many turns."""
-        self.recent.append({players: _joined(games) for players, games in self.played.items()})
-        self.played = {}
-        del self.recent[: -min(REMEMBERED, 1 + self.rounds // 4)]  # early targets age quickly
-        self.rounds += 1
-        for _ in range(math.ceil(turns * STEPS_A_TURN)):
-            self.learner.learn([self._batch(players) for players in sorted(self.recent[-1])], rate)
-
-    def _batch(self, players: int) -> Examples:
-        inputs, targets = self.recent[self.rng.integers(len(self.recent))][players]
-        rows = self.rng.integers(len(targets), size=BATCH * TABLES.count(players) // len(TABLES))
-        return inputs[rows], targets[rows]
-
-
-def _joined(games: list[Examples]) -> Examples:
-    inputs, targets = zip(*games, strict=True)
-    return np.concatenate(inputs), np.concatenate(targets)
-
-
-def _rates(rounds: int) -> list[float]:
-    return np.geomspace(FIRST_RATE, LAST_RATE, rounds).tolist()
-
-
-def weights_from_nothing(
-    rounds: int = SHIPPED_ROUNDS, turns: int = SHIPPED_TURNS, seed: int = SHIPPED_SEED
-) -> Array:
-    """The weights that ship, which know both settings of `flip_returned`."""
-    pupil = SelfPlay(Rules(), seed)
+    rates = np.geomspace(*RATES, rounds)
+    replay = Replay(BATCH_SIZES, rng, steps=math.ceil(turns * STEPS_A_POSITION))
     with progress(rounds, "rounds") as advance:
-        for rate in _rates(rounds):
-            played = 0
-            while played < turns:
-                for players in TABLES:
-                    played += pupil.play(Rules(flip_returned=uniform(pupil.dice) < 0.25), players)
-            pupil.study(turns, rate)
+        return TD_LAMBDA.train(DENSE.random_weights(rng), play_round, rates, replay)
+
+
+def _fine_tune(rules: Rules, games: int, seed: int, advance: Callable[[int], object]) -> Array:
+    """The shipped weights, trained on for some other rules."""
+    dice, memory = stream(seed), new_memory(rules)
+
+    def play_round(weights: Array, number: int) -> Iterator[Examples]:
+        for game in range(number * GAMES_A_ROUND, min((number + 1) * GAMES_A_ROUND, games)):
+            yield play_game(rules, TABLES[game % len(TABLES)], memory, weights, dice)
             advance(1)
-    return pupil.learner.weights
 
-
-def _adapt(rules: Rules, games: int, seed: int, advance: Callable[[int], object]) -> Array:
-    """The shipped weights, taught some other rules."""
-    pupil = SelfPlay(rules, seed, shipped_weights())
-    firsts = range(0, games, GAMES_A_ROUND)
+    rounds = math.ceil(games / GAMES_A_ROUND)
     # A training of a few rounds takes only small steps, and so cannot spoil what was known.
-    for first, rate in zip(firsts, _rates(max(len(firsts), 10))[-len(firsts) :], strict=True):
-        turns = 0
-        for game in range(first, min(first + GAMES_A_ROUND, games)):
-            turns += pupil.play(rules, TABLES[game % len(TABLES)])
-            advance(1)
-        pupil.study(turns, rate)
-    return pupil.learner.weights
+    rates = np.geomspace(*RATES, max(rounds, 10))[-rounds:]
+    replay = Replay(BATCH_SIZES, np.random.default_rng(seed))
+    return TD_LAMBDA.train(shipped_weights(), play_round, rates, replay)
 
 
 TRAINER = Trainer(
-    Rules, _adapt, lambda rules: USUAL_GAMES, lambda rules: WEIGHT_COUNT, "master", MAX_GAMES
+    Rules, _fine_tune, lambda rules: USUAL_GAMES, lambda rules: WEIGHT_COUNT, "master", MAX_GAMES
 )
 
 

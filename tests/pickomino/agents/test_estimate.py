@@ -7,7 +7,7 @@ import gamelab
 from gamelab.core.model.game import whole_state
 from gamelab.core.model.rules import packed
 from gamelab.pickomino import Game, Rules
-from gamelab.pickomino.agents.estimate import ESTIMATOR
+from gamelab.pickomino.agents.expert import ESTIMATOR
 
 TABLES = [
     (Rules(), 2),

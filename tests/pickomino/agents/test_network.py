@@ -5,7 +5,8 @@ import pytest
 
 from gamelab.core.model.rules import packed
 from gamelab.pickomino import Game, Rules
-from gamelab.pickomino.agents import network, training
+from gamelab.pickomino.agents import expert as network
+from gamelab.pickomino.agents import training
 from gamelab.pickomino.agents.expert import new_memory
 from gamelab.pickomino.agents.training import Learner, random_weights
 

@@ -1,8 +1,8 @@
-"""The exact solver of one turn, for any pay-off of each final total and of a bust.
+"""The exact solver of one turn, and the agents that look no further than the turn.
 
 A node is the turn after a keep: the faces kept, the dice left and the total. An edge is a keep. The
 graph and the rolls depend only on the number of dice, so they are laid out once, and a new table
-only changes the pay-offs. A node is solved when it is first asked about.
+only changes the pay-offs: of each final total, and of a bust. A node is solved when first asked.
 
 The rolls at a node form a tree, in which each adds some dice of a higher new face to its parent.
 So the best keep for a roll takes one comparison with the best for its parent.
@@ -15,10 +15,25 @@ import math
 
 import numpy as np
 
-from gamelab.core.native.kernels import Array, Record, int64, kernel, new_record
+from gamelab.core.model.engine import AgentData
+from gamelab.core.native.kernels import Array, Choice, Record, int64, kernel, new_record
 
-from ..rules.compiled import has
-from ..rules.pieces import MAX_DICE, MAX_TOTAL, WORM, WORM_POINTS
+from ..compiled import (
+    NO_ONE,
+    NO_TILE,
+    NOTHING,
+    STATE,
+    bits,
+    bust,
+    has,
+    including,
+    points,
+    take,
+    tile_at,
+    tile_for,
+    victim,
+)
+from ..rules import MAX_DICE, MAX_TOTAL, ROLL, STOP, WORM, WORM_POINTS, Rules
 
 MAX_NODES, MAX_EDGES, MAX_ROLLS = 6_000, 44_000, 35_000  # enough for MAX_DICE
 START = 0  # the node before the first roll
@@ -260,3 +275,148 @@ def spread(turn: Record, root: int, enough: int, must_roll: bool, chances: Array
         chances[BUST] += reach * turn.chance[turn.first_roll[node]]
         for edge in range(turn.first_edge[node], turn.first_edge[node + 1]):
             turn.reach[turn.child[edge]] += reach * turn.share[edge]
+
+
+# Playing a turn as the solver says
+
+
+@kernel
+def copy_table(state: Record, copy: Record) -> bool:
+    """Copy whose turn it is and where the tiles lie. Returns whether that changed anything."""
+    changed = (copy.players, copy.seat, copy.centre) != (state.players, state.seat, state.centre)
+    copy.players = state.players
+    copy.seat = state.seat
+    copy.centre = state.centre
+    for seat in range(state.players):
+        changed |= copy.heights[seat] != state.heights[seat]
+        copy.heights[seat] = state.heights[seat]
+        for place in range(state.heights[seat]):
+            changed |= copy.stacks[seat, place] != state.stacks[seat, place]
+            copy.stacks[seat, place] = state.stacks[seat, place]
+    return changed
+
+
+@kernel
+def totals_that_take(state: Record) -> int:
+    """The set of totals that take a tile."""
+    totals = NOTHING
+    for total in range(1, MAX_TOTAL + 1):
+        if tile_for(state, total) != NO_TILE:
+            totals = including(totals, total)
+    return totals
+
+
+@kernel
+def end_turn(rules: Record, state: Record, ending: int) -> None:
+    """End the turn with a total that takes a tile, or with a BUST."""
+    if ending == BUST:
+        bust(rules, state)
+    else:
+        take(rules, state, ending)
+
+
+@kernel
+def node_now(turn: Record, state: Record) -> int:
+    return int64(turn.node_at[state.faces, state.left, state.total])
+
+
+@kernel
+def node_after(turn: Record, state: Record, face: int) -> int:
+    """The node to which keeping a face of the roll leads."""
+    count = state.rolled[face]
+    faces = including(state.faces, face)
+    total = state.total + count * points(face)
+    return int64(turn.node_at[faces, state.left - count, total])
+
+
+@kernel
+def play_exactly(turn: Record, state: Record, moves: Array, values: Array) -> int:
+    """The best move for the turn's pay-offs."""
+    if moves[0] == STOP:
+        node = node_now(turn, state)
+        solve(turn, node, int64(VALUED))
+        values[0] = turn.pay[state.total]
+        values[1] = turn.rolling[node]
+        return 0 if turn.stops[node] else 1
+    best = 0
+    for i in range(len(moves)):
+        node = node_after(turn, state, moves[i])
+        values[i] = solve(turn, node, int64(VALUED))
+        if i > 0 and abs(values[i] - values[best]) <= TOLERANCE:
+            other = node_after(turn, state, moves[best])
+            solve(turn, node, int64(SETTLED))
+            solve(turn, other, int64(SETTLED))
+            best = i if better(turn, node, other) else best
+        elif values[i] > values[best]:
+            best = i
+    return best
+
+
+# The beginner: keep the highest face, and stop as soon as possible
+
+
+@kernel
+def keep_highest(rules: Record, state: Record, memory: Record, choice: Choice) -> int:
+    moves, values = choice.moves, choice.values
+    for i in range(len(moves)):
+        values[i] = -1 if moves[i] == ROLL else moves[i]
+    return 0 if moves[0] == STOP else len(moves) - 1
+
+
+# Playing each turn for the most points, blind to the tiles
+
+
+def aim_blindly(turn: Record, pay: Array | float, minimum: int) -> None:
+    """Pay so much for each total of at least `minimum`, whatever the table, and 0 for a bust."""
+    turn["pay"] = pay
+    turn["enough"] = bits(range(minimum, MAX_TOTAL + 1))
+    turn["pay"][BUST] = 0
+    forget(turn)
+
+
+@kernel
+def play_for_points(rules: Record, state: Record, turn: Record, choice: Choice) -> int:
+    return play_exactly(turn, state, choice.moves, choice.values)
+
+
+def prepare_points(rules: Rules, players: int) -> AgentData:
+    """A solver that is aimed once and for all."""
+    turn = new_turn(rules.dice)
+    aim_blindly(turn, np.arange(MAX_TOTAL + 1), rules.tiles[0])
+    return AgentData(turn)
+
+
+# Playing each turn for the most worms, on the table as it is
+
+
+WORMS_MEMORY = np.dtype(
+    [
+        ("turn", TURN),
+        ("seen", STATE),  # the table that the turn's pay-offs are for
+        ("steal", np.float64),  # what a stolen worm counts for
+    ],
+    align=True,
+)
+
+
+@kernel
+def aim_at_worms(rules: Record, state: Record, turn: Record, steal: float) -> None:
+    """Pay the worms taken, and charge those returned."""
+    turn.enough = totals_that_take(state)
+    turn.pay[BUST] = -rules.worms[tile_at(state, state.seat, 0)]
+    for total in range(1, MAX_TOTAL + 1):
+        weight = 1.0 if victim(state, total) == NO_ONE else steal
+        turn.pay[total] = weight * rules.worms[tile_for(state, total)]
+    forget(turn)
+
+
+@kernel
+def play_for_worms(rules: Record, state: Record, memory: Record, choice: Choice) -> int:
+    if copy_table(state, memory.seen):
+        aim_at_worms(rules, state, memory.turn, memory.steal)
+    return play_exactly(memory.turn, state, choice.moves, choice.values)
+
+
+def prepare_worms(rules: Rules, players: int, steal: float) -> AgentData:
+    """The memory of an agent to which a stolen worm counts as `steal` worms."""
+    return AgentData(new_record(WORMS_MEMORY, turn=new_turn(rules.dice), steal=steal))

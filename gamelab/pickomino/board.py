@@ -2,33 +2,26 @@
 
 from __future__ import annotations
 
+import collections
+import functools
+import itertools
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from gamelab.core.native.kernels import CHANCE
+from gamelab.core import checks
+from gamelab.core.model.engine import Seats
+from gamelab.core.native.kernels import CHANCE, Array
 from gamelab.core.wording import counted, percent
 from gamelab.ui.plots import svg
-from gamelab.ui.plots.colours import BLUE, RED
+from gamelab.ui.plots.colours import BLUE, INK, ORANGE, RED
 from gamelab.ui.plots.labels import shortened
 
-from ..analysis.fairness import roll_probability, roll_rarity
-from ..game import Game, View
-from ..notation import spelled
-from ..rules.pieces import WORM, Move, face_name
-from .pieces import (
-    DIE,
-    DIE_PITCH,
-    Light,
-    draw_dice,
-    draw_die,
-    draw_gap,
-    draw_slab,
-    draw_tile,
-    draw_worm,
-)
+from .notation import TypedDice, read_dice, spelled
+from .rules import MAX_DICE, WORM, Move, View, face_name
 
 WIDTH = 764
 MARGIN = 14
@@ -41,8 +34,134 @@ DICE_LEFT = 70
 LETTER = 8.6  # about the width of one in a name
 HALOS = 8, 5.5, 3  # their widths, for the first favourite to the third
 WITHIN_REACH = 0.01
+# The words of the meter, whose bounds were set by hand.
 RARITIES = (0.25, "ordinary"), (0.05, "a little unusual"), (0.01, "unusual"), (0, "very unusual")
 ALL_KEPT = "All six faces are kept, so another roll could only bust."
+TILE_WIDTH = 38
+TILE_HEIGHT = 66
+DIE = 36
+DIE_PITCH = 40
+IVORY = "#FFF8E4"
+SHADE = "#2B2F36"
+
+
+# Worms, dice and tiles
+
+
+class Light(NamedTuple):
+    """How a tile is lit: the chance that the turn takes it, its brightness and its halo's width."""
+
+    chance: float
+    brightness: float
+    halo: float
+
+
+def draw_worm(x: float, y: float, length: float) -> str:
+    """A worm round a point."""
+    step = length / 3
+    body = f"M{x - length / 2:.1f} {y:.1f} q{step / 2:.1f} {-step * 0.7:.1f} {step:.1f} 0"
+    body += f" t{step:.1f} 0 t{step:.1f} 0"
+    line = {"fill": "none", "stroke": RED, "stroke_width": length / 6, "stroke_linecap": "round"}
+    return svg.tag("path", d=body, **line) + svg.circle(x + length / 2, y, length / 8, fill=RED)
+
+
+def draw_die(x: float, y: float, face: int, size: float = DIE) -> str:
+    """A die from its upper left corner."""
+    if face != WORM:
+        return svg.die(x, y, size, face)
+    return svg.die(x, y, size, "") + draw_worm(x + size * 0.47, y + size / 2, size * 0.62)
+
+
+def draw_dice(x: float, y: float, faces: Sequence[int], size: float = DIE) -> str:
+    """Dice in a row."""
+    pitch = size * DIE_PITCH / DIE
+    return "".join(draw_die(x + i * pitch, y, face, size) for i, face in enumerate(faces))
+
+
+def draw_slab(x: float, y: float, **style: Any) -> str:
+    """The outline of a tile."""
+    return svg.rect(x, y, TILE_WIDTH, TILE_HEIGHT, rx=5, **style)
+
+
+def draw_tile(x: float, y: float, tile: int, worms: int, light: Light | None) -> str:
+    """A tile, with the chance of taking it underneath if it is lit."""
+    middle = x + TILE_WIDTH / 2
+    shapes = []
+    if light and light.halo:
+        shapes.append(draw_slab(x, y, fill=ORANGE, stroke=ORANGE, stroke_width=light.halo + 1.2))
+    shapes += [
+        draw_slab(x, y, fill=IVORY, stroke=INK, stroke_width=1.2),
+        svg.text(middle, y + 14, tile, 17, fill=INK, font_weight="bold"),
+    ]
+    if worms <= 4:
+        shapes += [
+            draw_worm(middle - 1, y + 45 + 9 * (i - (worms - 1) / 2), 19) for i in range(worms)
+        ]
+    else:
+        shapes += [
+            svg.text(middle, y + 39, f"{worms}×", 13, fill=INK),
+            draw_worm(middle, y + 54, 19),
+        ]
+    if light:
+        shapes.append(draw_slab(x, y, fill=SHADE, opacity=0.5 * (1 - light.brightness)))
+        shapes.append(svg.text(middle, y + TILE_HEIGHT + 13, percent(light.chance), 11))
+    label = f"Tile {tile}, with {counted(worms, 'worm')}"
+    return svg.titled(label, *shapes, data_tile=tile, data_halo=(light and light.halo) or None)
+
+
+def draw_gap(x: float, y: float) -> str:
+    """Where a tile could lie."""
+    return draw_slab(x, y, fill="none", css="rule", stroke_dasharray="3 3")
+
+
+# How unusual a roll is
+
+
+def _orders(counts: Iterable[int]) -> int:
+    """The number of ways in which dice can fall so that their faces have these counts."""
+    counts = list(counts)
+    return math.factorial(sum(counts)) // math.prod(map(math.factorial, counts))
+
+
+def _counts(roll: TypedDice) -> list[int]:
+    dice = read_dice("roll", roll)
+    if not 1 <= len(dice) <= MAX_DICE:
+        raise ValueError(
+            f"roll must have 1 to {MAX_DICE} dice, but {checks.brief(roll)} has {len(dice)}"
+        )
+    return list(collections.Counter(dice).values())
+
+
+def roll_probability(roll: TypedDice) -> float:
+    """The chance of a roll, in any order.
+
+    >>> round(1 / roll_probability("w w")), round(1 / roll_probability("w 5"))
+    (36, 18)
+    """
+    counts = _counts(roll)
+    return _orders(counts) / WORM ** sum(counts)
+
+
+@functools.cache
+def _all_orders(dice: int) -> Array:
+    rolls = itertools.combinations_with_replacement(range(WORM), dice)
+    return np.array([_orders(collections.Counter(roll).values()) for roll in rolls])
+
+
+def roll_rarity(roll: TypedDice) -> float:
+    """The chance of a roll that is no likelier than this one: 1 for the most ordinary.
+
+    Any one roll of eight dice is improbable, so this is the fairer measure of surprise.
+
+    >>> round(roll_rarity("w w"), 4), roll_rarity("w 5")
+    (0.1667, 1.0)
+    """
+    counts = _counts(roll)
+    orders = _all_orders(sum(counts))
+    return float(orders[orders <= _orders(counts)].sum() / WORM ** sum(counts))
+
+
+# The table
 
 
 def lights(odds: pd.DataFrame | None) -> dict[int, Light]:
@@ -80,7 +199,7 @@ def _centre(view: View, y: float, lit: dict[int, Light]) -> list[str]:
 def _covered(tiles: Sequence[int], x: float, y: float, width: float) -> list[str]:
     """The tiles under a top one, in up to four rows."""
     columns = int(width // 19)
-    words: list[Any] = list(tiles)
+    words: list[int | str] = list(tiles)
     if len(words) > 4 * columns:
         words[4 * columns - 1 :] = ["…"]
     shapes = [svg.text(x, y, "covers", 11, "start", css="muted")] if words else []
@@ -235,11 +354,11 @@ def _keypad(view: View, y: float, tapped: Sequence[int]) -> list[str]:
 
 def draw(
     view: View,
-    moves: Sequence[Move] = (),
-    hint: pd.DataFrame | None = None,
+    moves: Sequence[Move],
+    hint: pd.DataFrame | None,
+    seats: Seats,
     odds: pd.DataFrame | None = None,
     tapped: Sequence[int] | None = None,
-    names: Sequence[str] | None = None,
     busts: Mapping[int, Sequence[int]] | None = None,
 ) -> svg.Drawing:
     """The table. `odds`, from `intentions`, lights the tiles; `tapped` shows keys for real dice.
@@ -248,9 +367,8 @@ def draw(
     """
     lit = lights(odds)
     best = None if hint is None else hint["move"].iloc[0]
-    names = names or [Game.engine.seat_name(seat) for seat in range(view.players)]
     seats_y = MARGIN + math.ceil(len(view.rules.tiles) / TILES_A_ROW) * ROW_PITCH
-    shapes = _centre(view, MARGIN, lit) + _seats(view, seats_y, lit, names, busts or {})
+    shapes = _centre(view, MARGIN, lit) + _seats(view, seats_y, lit, seats.names, busts or {})
     y = seats_y + SEAT_HEIGHT + 14 + (0 if busts is None else BUST_HEIGHT)
     if view.to_move is not None:
         shapes += _kept(view, y)

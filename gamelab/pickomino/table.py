@@ -1,27 +1,32 @@
-"""The table to play at."""
+"""The table to play at, and the explorer of a roll."""
 
 from __future__ import annotations
 
 from typing import Any, NamedTuple
 
 import pandas as pd
+from ipywidgets import Widget
+from matplotlib.axes import Axes
 
 from gamelab.core.model.agents import Agent, resolve_best
 from gamelab.core.model.game import Step
+from gamelab.core.model.notation import read_numbers
 from gamelab.core.native.kernels import CHANCE
 from gamelab.core.wording import percent
 from gamelab.ui.plots import svg
+from gamelab.ui.plots.boards import seats_of
 from gamelab.ui.plots.text import escaped
+from gamelab.ui.plots.text import show as show_table
 from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.explorer import Explorer, explore
 from gamelab.ui.widgets.table import KEYS, GameTable
 
-from ..analysis.fairness import roll_probability
-from ..analysis.tile_odds import PLANNERS, intentions
-from ..game import Game, View, agent
-from ..notation import spelled
-from ..plots.board import ALL_KEPT, all_faces_kept, draw
-from ..rules.options import Rules
-from ..rules.pieces import WORM, Move
+from .analysis import OBJECTIVES, PLANNERS, Problem, advise, intentions, keep_odds, turn_odds
+from .board import ALL_KEPT, all_faces_kept, draw, roll_probability
+from .game import Game, agent
+from .notation import spelled, typed_dice
+from .plots import plot_advice, plot_keep_odds, plot_turn_odds
+from .rules import WORM, Move, Rules, View
 
 TARGETS = {str(face): str(Move("keep", face)) for face in range(1, WORM + 1)}
 TARGETS |= {"w": "keep worm", "r": "roll", "s": "stop"}
@@ -80,14 +85,14 @@ class Table(GameTable):
     rules_type = Rules
     keys_help = f"{KEYS} 1 to 5 and W keep a face or enter a die, R rolls, S stops."
 
-    def extras(self) -> list[Any]:
+    def extras(self) -> list[Widget]:
         self._lit = controls.snug(controls.switch("show the program's intentions", True))
         return [self._lit]
 
     def scene(self, view: View, moves: list[Move], hint: pd.DataFrame | None) -> svg.Drawing:
         tapped = self.sitting.pencilled if self.sitting.entering else None
         busts = {end.before.roller: end.step.dice for end in self._ends() if end.step.dice}
-        return draw(view, moves, hint, self._intentions(), tapped, self.game.names, busts)
+        return draw(view, moves, hint, seats_of(view, self.game), self._intentions(), tapped, busts)
 
     def _ends(self) -> list[TurnEnd]:
         return self.sitting.once(_last_turns, self.game)
@@ -142,3 +147,49 @@ class Table(GameTable):
         if step.dice is None or step.seat is None:
             return super().describe(step)
         return f"{self.game.names[step.seat]} rolled {spelled(step.dice)}"
+
+
+ROLL = "1 2 2 2 2 2 4 5"
+OTHER_ROLLS = "1 2 3 3 4 4 4 w", "1 1 3 4 5 5 w w"
+HEADINGS = {"count": "dice", "p_bust": "chance of a bust", "mean_points": "mean total if no bust"}
+
+
+def explore_advice() -> Explorer:
+    """The best keep for any roll on any table, the spread of totals, and each tile's chance."""
+
+    def plot(ax: Axes, roll: str, kept: str, centre: str, show: str, **position: Any) -> str | None:
+        dice = typed_dice("roll", roll)
+        position["kept"] = typed_dice("kept", kept)
+        position["own_top"] = position["own_top"] or None
+        if centre.strip().lower() not in ("", "all"):
+            position["centre"] = read_numbers("centre", centre, spans=True)
+        if not dice:
+            plot_turn_odds(turn_odds(**position), ax)
+            return "With no roll given, this is the outlook from the dice kept."
+        advice = advise(roll, **position)
+        if show == "tiles" or advice.empty:
+            plot_turn_odds(turn_odds(roll, **position), ax)
+        elif show == "totals":
+            plot_keep_odds(keep_odds(Problem(roll, **position)), ax)
+        else:
+            plot_advice(advice, ax)
+        if advice.empty:
+            return "The roll shows no new face: a bust."
+        show_table(
+            advice.drop(columns="face").rename(columns=HEADINGS), {HEADINGS["p_bust"]: ".1%"}
+        )
+        return None
+
+    views = [("the keeps", "keeps"), ("final totals", "totals"), ("each tile's chance", "tiles")]
+    tops = [(str(tile), tile) for tile in Rules().tiles]
+    inputs = {
+        "roll": controls.text("roll", ROLL, "e.g. 1 2 2 3 5 5 w w", OTHER_ROLLS),
+        "kept": controls.text("dice kept", placeholder="none, or e.g. w w 4"),
+        "centre": controls.text("centre", "", "all, or e.g. 21-25 28", ["21-23", "29-36"]),
+        "steal": controls.numbers("opponents' tops", "", ["26 28"], spans=True),
+        "own_top": controls.menu("own top tile", 0, [("none", 0), *tops]),
+        "objective": controls.menu("play for", "worms", OBJECTIVES),
+        "show": controls.menu("show", "keeps", views),
+    }
+    inputs["steal"].placeholder = "none, or e.g. 26 28"
+    return explore(plot, "pickomino-roll", (7.5, 3.6), **inputs)

@@ -1,4 +1,4 @@
-"""The exact turn: reference values, a slow solver, and simulated turns."""
+"""The exact turn against reference values and a slow solver; loaded dice; the stored studies."""
 
 import collections
 import functools
@@ -6,13 +6,16 @@ import itertools
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import stats
 
 import gamelab
 from gamelab import pickomino
-from gamelab.pickomino import Game, Rules, advise, turn_odds
-from gamelab.pickomino.analysis.advice import keep_odds
-from gamelab.pickomino.analysis.turn_problem import Problem
+from gamelab.pickomino import Game, Rules, advise, check_dice, roll_probability, turn_odds
+from gamelab.pickomino.analysis import Problem, keep_odds
+from gamelab.pickomino.board import roll_rarity
+from gamelab.pickomino.remake import STUDIES, play_study
 
 ROLL = "1 2 2 2 2 2 4 5"
 
@@ -206,5 +209,100 @@ def test_a_bad_position_is_refused_by_name(position, message):
         advise(**{"roll": ROLL} | position)
 
 
+def test_typed_advice_begins_with_the_columns_of_any_advice():
+    assert list(advise(ROLL))[:3] == ["move", "value", "cost"]
+
+
+def test_an_agent_advises_on_a_typed_roll_as_on_the_same_game():
+    advice = advise(ROLL, steal=[26], own_top=30, agent="expert")
+    assert advice.equals(advise(Game.from_position(None, [[30], [26]], roll=ROLL), agent="expert"))
+    assert (advice.attrs["unit"], advice.attrs["own_top"]) == ("chance of winning", 30)
+    assert advise(ROLL, agent="worms")["value"].tolist() == pytest.approx(advise(ROLL)["value"])
+    assert advise("4 5", kept="5 5 5 4 4 4", agent="best").empty
+    with pytest.raises(ValueError, match="no objective"):
+        advise(ROLL, objective="points", agent="expert")
+
+
+def test_intentions_refuse_a_rulebook_whose_house_rules_the_solver_cannot_know():
+    with pytest.raises(TypeError, match="not the rulebook"):
+        pickomino.intentions(gamelab.Game(pickomino.Rulebook(), seed=1).view())
+
+
 def test_advice_prints_moves_as_people_type_them():
     assert "keep 4" in pickomino.advise("1 2 2 2 2 2 4 5").to_html()
+
+
+def test_a_rolls_chance_and_rarity_agree_with_counting_every_roll():
+    seen = collections.Counter(tuple(sorted(r)) for r in itertools.product(range(1, 7), repeat=4))
+    for roll, times in seen.items():
+        assert roll_probability(roll) == pytest.approx(times / 6**4)
+        assert roll_rarity(roll) == pytest.approx(
+            sum(n for n in seen.values() if n <= times) / 6**4
+        )
+
+
+def test_a_small_samples_p_value_agrees_with_counting_every_roll():
+    every = np.array(list(itertools.product(range(6), repeat=6)))
+    squares = sum((every == face).sum(axis=1) ** 2 for face in range(6))
+    worms = (every == 5).sum(axis=1)
+    expected = [(squares >= 16 + 1 + 1).mean(), (worms >= 4).mean()]
+    assert check_dice("w w w w 1 2")["p_value"].tolist() == pytest.approx(expected)
+
+
+def test_a_large_samples_p_values_agree_with_scipy():
+    counts = [90, 100, 95, 105, 85, 135]
+    check = check_dice(np.repeat(np.arange(1, 7), counts))
+    worms = stats.binomtest(135, sum(counts), 1 / 6, "greater")
+    assert check["p_value"].tolist() == pytest.approx(
+        [stats.chisquare(counts).pvalue, worms.pvalue]
+    )
+    assert check["suspicious"].all()
+
+
+@pytest.mark.parametrize("dice", [30, 600])
+def test_fair_dice_fail_no_more_often_than_the_level(dice):
+    samples = np.random.default_rng(1).integers(1, 7, (400, dice)).astype(str)
+    failed = [check_dice(" ".join(faces), level=0.2)["suspicious"].any() for faces in samples]
+    assert 0.08 < np.mean(failed) < 0.24
+
+
+@pytest.mark.parametrize(
+    "rolls",
+    [
+        "1 2 2 4 w\n3 w w\n5",
+        "1224W, 3ww; 5",
+        ["1224w", [3, 6, 6], 5],
+        [(1, 2, 2, 4, 6), (3, 6, 6), (5,)],
+    ],
+)
+def test_rolls_are_taken_as_people_type_them(rolls):
+    assert check_dice(rolls).attrs["counts"] == (1, 2, 1, 1, 1, 3)
+
+
+@pytest.mark.parametrize(
+    "rolls", ["", [], "1 2 7", None, [True], [1.5], {1, 2}, itertools.repeat(1)]
+)
+def test_bad_rolls_are_refused_by_name(rolls):
+    with pytest.raises((ValueError, TypeError), match="rolls"):
+        check_dice(rolls)
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_shipped_study_agrees_with_a_small_live_run(name):
+    shipped, live = pickomino.shipped(name), play_study(name, 60)
+    labels = ["agent", "opponent", "players", "flip_returned"]
+    pd.testing.assert_frame_equal(shipped[labels], live[labels])
+    assert list(shipped) == list(live)
+    spread = np.sqrt(shipped["win"] * (1 - shipped["win"]) / 60)
+    assert (abs(live["win"] - shipped["win"]) < 3.3 * spread + 1 / 60).all()
+    assert (abs(live["turns"] - shipped["turns"]) < live["turns_high"] - live["turns_low"]).all()
+
+
+@pytest.mark.parametrize(
+    ("agent", "below", "games"),
+    [("highest", "random", 30), ("points", "highest", 200)],
+)
+def test_a_low_rung_of_the_ladder_beats_the_next_in_fresh_games(agent, below, games):
+    # Notebook 04's verdicts do the same for the upper rungs.
+    duels = gamelab.matchups(pickomino.Rules(), agent, below, games, seed=3, jobs=1)
+    assert duels["win_low"][0] > 0.5

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from gamelab.core.model.rules import packed, twin_rules
 from gamelab.core.native.kernels import (
+    CHANCE,
     COUNTS,
     OVER,
     SCORE,
@@ -21,8 +24,18 @@ from gamelab.core.native.kernels import (
     state_type,
 )
 
-from .options import Rules
-from .pieces import MAX_PLAYERS, MAX_TILES, MAX_TOTAL, ROLL, STOP, WORM, WORM_POINTS
+from .rules import (
+    MAX_PLAYERS,
+    MAX_TILES,
+    MAX_TOTAL,
+    ROLL,
+    STOP,
+    WORM,
+    WORM_POINTS,
+    Rulebook,
+    Rules,
+    State,
+)
 
 NOTHING = 0  # the empty set
 NO_TILE = 0
@@ -279,3 +292,74 @@ def outcome(rules: Record, state: Record, table: Array) -> None:
         table[seat, TURNS] = state.turns[seat]
         table[seat, BUSTS] = state.busts[seat]
         table[seat, STEALS] = state.steals[seat]
+
+
+# A State to and from a record
+
+
+def arrange(
+    rules: Rules,
+    centre: Sequence[int],
+    stacks: Sequence[Sequence[int]],
+    seat: int,
+    kept: Sequence[int],
+    rolled: Sequence[int] | None = None,
+) -> Record:
+    """The record of a valid position, before the rules go on from its dice."""
+    state = new_record(STATE, players=len(stacks), first=seat, centre=bits(centre))
+    for owner, stack in enumerate(stacks):
+        state["heights"][owner] = len(stack)
+        state["stacks"][owner, : len(stack)] = stack
+    begin_turn(packed(rules), state, seat)
+    for face in set(kept):
+        set_aside(state, face, kept.count(face))
+    for face in rolled or ():
+        state["rolled"][face] += 1
+    return state
+
+
+def pack(rulebook: Rulebook, state: State) -> Record | None:
+    """A rulebook's state as a record; None with more seats, dice or tiles than that can hold."""
+    rules = twin_rules(rulebook)
+    if rules is None or len(state.stacks) > MAX_PLAYERS:
+        return None
+    tiles = [*state.centre, *(tile for stack in state.stacks for tile in stack)]
+    known = len(tiles) == len(set(tiles) & set(rules.tiles))
+    dice = [*state.kept, *state.roll]
+    fits = len(dice) <= rules.dice and set(dice) <= set(range(1, WORM + 1))
+    if not (known and fits):
+        return None
+    record = arrange(rules, state.centre, state.stacks, state.roller, state.kept, state.roll)
+    if state.centre and state.dice_due:
+        roll_rest(record)
+    elif state.centre:
+        record["to_move"] = state.roller
+    return record
+
+
+@functools.lru_cache(maxsize=4096)
+def _dice(counts: bytes) -> tuple[int, ...]:
+    return tuple(face for face, count in enumerate(counts) for _ in range(count))
+
+
+@functools.lru_cache(maxsize=4096)
+def _tiles(tiles: int) -> tuple[int, ...]:
+    return tuple(tile for tile in range(tiles.bit_length()) if tiles >> tile & 1)
+
+
+@functools.lru_cache(maxsize=4096)
+def _stacks(stacks: bytes) -> tuple[tuple[int, ...], ...]:
+    rows = (stacks[first : first + MAX_TILES] for first in range(0, len(stacks), MAX_TILES))
+    return tuple(tuple(row.rstrip(bytes([NO_TILE]))) for row in rows)
+
+
+def unpack(rules: Rules, record: Record) -> State:
+    """A record as the rulebook's state. Its parts are cached: a turn's moves share one table."""
+    return State(
+        _tiles(int(record["centre"])),
+        _stacks(record["stacks"][: record["players"]].tobytes()),
+        int(record["seat"]),
+        _dice(record["kept"].tobytes()),
+        _dice(record["rolled"].tobytes()),
+        int(record["to_move"]) in (CHANCE, OVER),
+    )

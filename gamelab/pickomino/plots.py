@@ -1,8 +1,8 @@
-"""Figures of one turn: `plot_advice`, and the two other views of `explore_advice`."""
+"""The figures of one turn, and of a stored study."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
 from gamelab.core import checks
+from gamelab.core.native.kernels import Array
 from gamelab.core.wording import ChanceUnit, percent
 from gamelab.ui.plots import charts, theme
 from gamelab.ui.plots.colours import GREY
 from gamelab.ui.plots.labels import formatted
 
-from ..agents.turn_solver import BUST, TOLERANCE
-from ..rules.pieces import face_name
+from .agents.turn import BUST, TOLERANCE
+from .rules import face_name
 
 MEASURES = {
     "worms": ("worms on average", ".2f"),
@@ -34,7 +35,9 @@ def _keep_name(face: int, count: int) -> str:
     return f"the {name}" if count == 1 else f"the {NUMBERS.get(count, count)} {name}s"
 
 
-def _bars(ax: Any, values: Any, style: str, colours: Any, label: str, rows: Any = ()) -> None:
+def _bars(
+    ax: Axes, values: Array, style: str, colours: Any, label: str, rows: Sequence[str] = ()
+) -> None:
     """A bar per row from the top, each with its figure in place of an axis."""
     charts.bars(ax, rows or [""] * len(values), values, style, colours)
     ax.set(xticks=[], xlabel=label)
@@ -47,17 +50,7 @@ def _stressing(best: Iterable[bool]) -> list[tuple[float, float, float, float]]:
     return [to_rgba(theme.palette()[0], 1 if is_best else 0.4) for is_best in best]
 
 
-def _check_advice(advice: pd.DataFrame, columns: list[str]) -> None:
-    """The first of `columns` tells the moves apart."""
-    if isinstance(advice, pd.DataFrame) and advice.empty and "face" in advice:
-        raise ValueError("the roll shows no new face: the turn is a bust, with nothing to choose")
-    checks.table("advice", advice, columns, "advise")
-    if advice[columns[0]].duplicated().any():
-        raise ValueError("advice must be for one position and one set of rules: plot each apart")
-
-
-def _moves_in_a_game(advice: pd.DataFrame, ax: Any) -> Axes:
-    _check_advice(advice, ["move", "value", "cost"])
+def _agents_values(advice: pd.DataFrame, ax: Axes) -> Axes:
     unit = advice.attrs["unit"]
     style = ".1%" if isinstance(unit, ChanceUnit) else ".2f"
     values, moves = advice["value"].to_numpy(), list(map(str, advice["move"]))
@@ -67,11 +60,16 @@ def _moves_in_a_game(advice: pd.DataFrame, ax: Any) -> Axes:
 
 
 @theme.plot(height=3.0)
-def plot_advice(advice: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """The value and the chance of a bust for each keep, from `advise`; in a game, each move's."""
-    if isinstance(advice, pd.DataFrame) and "unit" in advice.attrs:
-        return _moves_in_a_game(advice, ax)
-    _check_advice(advice, ["face", "count", "value", "p_bust", "then"])
+def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
+    """The value and the chance of a bust for each keep, from `advise`; or an agent's values."""
+    if isinstance(advice, pd.DataFrame) and advice.empty and "face" in advice:
+        raise ValueError("the roll shows no new face: the turn is a bust, with nothing to choose")
+    checks.table("advice", advice, ["move", "value", "cost"], "advise")
+    if advice["move"].duplicated().any():
+        raise ValueError("advice must be for one position and one set of rules: plot each apart")
+    if "unit" in advice.attrs:
+        return _agents_values(advice, ax)
+    checks.table("advice", advice, ["face", "count", "p_bust", "then"], "advise")
     measure, style = MEASURES.get(advice.attrs.get("objective"), ("value", ".2f"))
     names = list(map(_keep_name, advice["face"], advice["count"]))
     rows = [f"keep {name}, then {then}" for name, then in zip(names, advice["then"], strict=True)]
@@ -148,3 +146,25 @@ def plot_turn_odds(odds: pd.DataFrame, ax: Any = None) -> Axes:
     title = f"This turn brings {formatted(worms, '.2f')} worms on average"
     title += f", and busts {percent(risk)} of the time"
     return theme.finish(ax, title, odds, "tile", "chance")
+
+
+def _contest(agent: str, opponent: str, players: int, flip_returned: bool) -> str:
+    rivals = opponent if players == 2 else f"{players - 1} × {opponent}"
+    return f"{agent} against {rivals}" + (", returned tile turned over" if flip_returned else "")
+
+
+@theme.plot(height=3.8)
+def plot_study(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The share of wins in each contest of a study from `shipped`, with its interval."""
+    seating = ["agent", "opponent", "players", "flip_returned"]
+    wins = ["win", "win_low", "win_high"]
+    checks.table("table", table, [*seating, *wins, "games"], "shipped")
+    labels = [_contest(*row) for row in table[seating].itertuples(index=False)]
+    duels = (table["players"] == 2).all()
+    shares = table[wins].sub(0 if duels else 1 / table["players"], axis=0)
+    reference = 0.5 if duels else 0, "an even share"
+    charts.intervals(ax, labels, shares, style=".1%" if duels else "+.1%", reference=reference)
+    best = shares["win"].argmax()
+    title = f"{labels[best]} does best, with {percent(table['win'].iloc[best], 1)} of the wins"
+    measure = "share of wins" if duels else "wins beyond an even share"
+    return theme.finish(ax, title, table, f"{measure} (95% interval)")

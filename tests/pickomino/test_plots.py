@@ -8,9 +8,8 @@ from matplotlib.colors import to_hex
 
 import gamelab
 from gamelab import pickomino
-from gamelab.pickomino.analysis.advice import keep_odds
-from gamelab.pickomino.analysis.turn_problem import Problem
-from gamelab.pickomino.plots.turns import plot_keep_odds, plot_turn_odds
+from gamelab.pickomino.analysis import Problem, keep_odds
+from gamelab.pickomino.plots import plot_keep_odds, plot_turn_odds
 
 ROLL = "1 2 2 2 2 2 4 5"
 

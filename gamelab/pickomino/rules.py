@@ -2,15 +2,105 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import dataclasses
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
+from gamelab.core import checks
+from gamelab.core.model import rulebook, view
 from gamelab.core.model.rolls import Dice
-from gamelab.core.model.rulebook import Rulebook as BaseRulebook
+from gamelab.core.model.rules import BaseRules, rule, set_fields
+from gamelab.core.model.view import state_field
 from gamelab.core.native.kernels import CHANCE
 
-from .options import Rules
-from .pieces import WORM, WORM_POINTS, Move
-from .twin import PlainView
+MAX_PLAYERS = 7
+MAX_DICE = 12
+MAX_TILES = 32
+MAX_WORMS = 9
+
+WORM = 6
+WORM_POINTS = 5
+MAX_TOTAL = MAX_DICE * WORM_POINTS
+
+
+def face_name(face: int) -> str:
+    """What people call a face."""
+    return "worm" if face == WORM else str(face)
+
+
+class Move(NamedTuple):
+    """`Move("keep", face)` with 6 for the worm, `Move("roll")` or `Move("stop")`."""
+
+    action: str
+    face: int | None = None
+
+    def __str__(self) -> str:
+        return self.action if self.face is None else f"{self.action} {face_name(self.face)}"
+
+
+MOVES = (Move("stop"), *(Move("keep", face) for face in range(1, WORM + 1)), Move("roll"))
+"""By their codes. The code of a keep is its face."""
+STOP = MOVES.index(Move("stop"))
+ROLL = MOVES.index(Move("roll"))
+
+
+def usual_worms(tile: int) -> int:
+    """One worm up to tile 24, and one more for each four from there."""
+    return min(max(1, (tile - 17) // 4), MAX_WORMS)
+
+
+@dataclasses.dataclass(frozen=True)
+class Rules(BaseRules):
+    """The number of dice, the tiles, and what becomes of a returned tile that is the highest.
+
+    `worms` gives the worms on each of `tiles`, where they are not the usual ones.
+
+    >>> Rules(dice=6, tiles=range(16, 28)).worms_on(25)
+    2
+    """
+
+    dice: int = rule(8, "dice", range(1, MAX_DICE + 1))
+    tiles: Sequence[int] = tuple(range(21, 37))
+    worms: Sequence[int] | None = None
+    flip_returned: bool = rule(False, "turn over a returned tile")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        given = checks.wholes("tiles", self.tiles, 1, MAX_TOTAL, fewest=1, most=MAX_TILES)
+        tiles = tuple(sorted(set(given)))
+        if len(tiles) < len(given):
+            raise ValueError(
+                f"tiles must all differ, but {max(given, key=given.count)} is repeated"
+            )
+        if tiles[0] > (most := self.dice * WORM_POINTS):
+            raise ValueError(
+                f"no game can end with dice={self.dice}: they make at most {most} points, "
+                f"and the lowest of tiles is {tiles[0]}"
+            )
+        worms = usual = tuple(map(usual_worms, tiles))
+        if self.worms is not None:
+            count = len(tiles)
+            worms = checks.wholes("worms", self.worms, 1, MAX_WORMS, fewest=count, most=count)
+            worms = tuple(worms[given.index(tile)] for tile in tiles)
+        set_fields(self, tiles=tiles, worms=None if worms == usual else worms)
+
+    @classmethod
+    def official(cls) -> Self:
+        """The rules in the box, which are the defaults."""
+        return cls()
+
+    def worms_on(self, tile: int) -> int:
+        """The worms on a tile."""
+        tile = checked_tile("tile", tile, self)
+        return usual_worms(tile) if self.worms is None else self.worms[self.tiles.index(tile)]
+
+
+def checked_tile(name: str, tile: object, rules: Rules) -> int:
+    """The number of one of the rules' tiles."""
+    number = checks.whole(name, tile, rules.tiles[0], rules.tiles[-1])
+    if number not in rules.tiles:
+        raise ValueError(f"{name} must be one of the tiles {list(rules.tiles)}, not {number}")
+    return number
 
 
 class State(NamedTuple):
@@ -25,7 +115,7 @@ class State(NamedTuple):
     used: tuple[str, ...] = ()  # for a house rule to note what it allows only once in a turn
 
 
-class Rulebook(BaseRulebook, Rules):
+class Rulebook(rulebook.Rulebook, Rules):
     """Pickomino for 1 to 8 players, with the fields of `Rules`. A house rule overrides a method.
 
     >>> class FreeReroll(Rulebook):
@@ -36,7 +126,6 @@ class Rulebook(BaseRulebook, Rules):
     """
 
     player_counts = range(1, 9)
-    view_type = PlainView
 
     def start(self, players: int) -> State:
         """All the tiles lie in the centre, and the first seat has the dice."""
@@ -171,3 +260,37 @@ class Rulebook(BaseRulebook, Rules):
 
 def _without(tiles: tuple[int, ...], tile: int) -> tuple[int, ...]:
     return tuple(other for other in tiles if other != tile)
+
+
+class View(view.View):
+    """Everything in Pickomino is public, the covered tiles too: all saw them being taken."""
+
+    __slots__ = ()
+
+    centre = state_field("centre", "The tiles that lie face up in the centre.")
+    stacks = state_field("stacks", "Each seat's tiles, from the bottom to the top.")
+    roller = state_field("roller", "The seat whose turn it is, also while dice are due.")
+    kept = state_field("kept", "The dice kept in this turn, with 6 for a worm.")
+    roll = state_field("roll", "The roll to keep a face of; empty when no keep is due.")
+
+    @property
+    def turned(self) -> tuple[int, ...]:
+        """The tiles that were turned over for good."""
+        in_play = set(self.state.centre).union(*self.state.stacks)
+        return tuple(tile for tile in self.rules.tiles if tile not in in_play)
+
+    @property
+    def worms(self) -> tuple[int, ...]:
+        """The worms in each seat's stack."""
+        return tuple(self._rulebook.scores(self.state))
+
+    @property
+    def total(self) -> int:
+        """The points of the dice kept."""
+        return self._rulebook.total(self.state)
+
+    @property
+    def takes(self) -> int | None:
+        """The tile that the dice kept are enough for; None without a worm or without a tile."""
+        rules = self._rulebook
+        return rules.tile_for(self.state) if rules.may_stop(self.state) else None

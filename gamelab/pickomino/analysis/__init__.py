@@ -1,1 +1,0 @@
-"""What needs the turn solver, the stored studies, and the tests for loaded dice."""
