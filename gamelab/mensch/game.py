@@ -8,99 +8,26 @@ from typing import Self
 import numpy as np
 
 from gamelab.core import checks
-from gamelab.core.model.adapters import view_record
+from gamelab.core.model import game
 from gamelab.core.model.agents import Agent, agent_function
-from gamelab.core.model.engine import Engine, Kernels
-from gamelab.core.model.game import Game as CoreGame
-from gamelab.core.model.game import game_at
+from gamelab.core.model.engine import Board, Engine, Kernels
 from gamelab.core.model.rules import checked_rules, packed
-from gamelab.core.model.TRANSITION import no_unpack, old_board, record_field, state_of
-from gamelab.core.model.view import View as CoreView
-from gamelab.core.native.kernels import Array, Record
+from gamelab.core.native.kernels import Array
 
-from . import notation
-from .agents.catalogue import SPECS
-from .agents.estimate import ESTIMATOR
-from .rules import compiled
-from .rules.compiled import pack_rules
-from .rules.danger import unsafe_positions
-from .rules.moves import decode
-from .rules.options import Rules
-from .rules.rulebook import Rulebook
-from .rules.sets import members
-from .rules.track import (
-    ARM,
+from . import board, compiled, notation
+from .agents import SPECS
+from .agents.network import ESTIMATOR
+from .rules import (
     ARMS,
-    COLOURS,
-    HOME,
     MAX_TOKENS,
     POSITIONS,
-    RING,
     SIX,
-    SQUARE,
     WAITING,
+    Rulebook,
+    Rules,
+    View,
     seated_arms,
 )
-from .rules.twin import record_of as pack
-
-
-class View(CoreView):
-    """Everything in Mensch is public.
-
-    A position counts from its player's own start: −1 while it waits, 0 to 39 on the ring, and 40
-    (`HOME`) to 43 in the home row.
-    """
-
-    __slots__ = ()
-
-    turn = record_field(
-        "roll_seat", "Whose turn it is, before the roll too; at the end, the winner."
-    )
-
-    @property
-    def tokens(self) -> tuple[tuple[int, ...], ...]:
-        """The position of each token, by seat."""
-        state = state_of(self)
-        rows = state["tokens"][: state["players"], : self.rules.tokens]
-        return tuple(map(tuple, rows.tolist()))
-
-    @property
-    def die(self) -> int | None:
-        """The die to be played; None while no move is due."""
-        state = state_of(self)
-        return int(state["die"]) if state["to_move"] >= 0 else None
-
-    @property
-    def ring(self) -> int:
-        """The squares of the ring, and so the first position in a home row."""
-        return RING
-
-    @property
-    def starts(self) -> tuple[int, ...]:
-        """Each seat's start square. Its ring position p is the square (start + p) % 40."""
-        return tuple(ARM * arm for arm in seated_arms(self.players))
-
-    @property
-    def colours(self) -> tuple[str, ...]:
-        """Each seat's colour."""
-        return COLOURS[: self.players]
-
-    @property
-    def in_danger(self) -> tuple[tuple[bool, ...], ...]:
-        """Whether each token could be hit with one die, by seat."""
-        found = []
-        for seat, positions in enumerate(self.tokens):
-            unsafe = self._unsafe_for(seat)
-            found.append(tuple(position in unsafe for position in positions))
-        return tuple(found)
-
-    @property
-    def unsafe(self) -> tuple[int, ...]:
-        """The positions that are in danger for this seat: try `move.target in view.unsafe`."""
-        return self._unsafe_for(self.turn if self.seat is None else self.seat)
-
-    def _unsafe_for(self, seat: int) -> tuple[int, ...]:
-        return members(unsafe_positions(view_record(self), seat))
 
 
 def _features(view: View) -> Array:
@@ -119,16 +46,16 @@ KERNELS = Kernels(
     moves=compiled.moves,
     apply=compiled.apply,
     outcome=compiled.outcome,
-    decode=decode,
+    decode=compiled.decode,
     max_moves=MAX_TOKENS,
     estimator=ESTIMATOR,
-    pack_rules=pack_rules,
-    pack=pack,
-    unpack=no_unpack,
+    pack_rules=compiled.pack_rules,
+    pack=compiled.pack,
+    unpack=compiled.unpack,
 )
 
 
-class Game(CoreGame):
+class Game(game.Game):
     """A game of Mensch ärgere Dich nicht for 2 to 4 players. A random seat begins.
 
     >>> game = Game(players=2, dice="manual", first=0)
@@ -143,10 +70,10 @@ class Game(CoreGame):
         title="Mensch ärgere Dich nicht",
         rules=Rules,
         view=View,
-        board=old_board("gamelab.mensch.plots.board", True),
+        board=Board(board.draw, lambda view, moves: moves),  # it can offer any house rule's
         players=range(2, ARMS + 1),
         usual_players=ARMS,
-        seat_names=tuple(colour.capitalize() for colour in COLOURS[:ARMS]),
+        seat_names=Rulebook.seat_names[:ARMS],
         counts=compiled.COUNTED,
         agents=SPECS,
         actions=lambda rules, players: rules.tokens,
@@ -161,7 +88,7 @@ class Game(CoreGame):
     )
 
     @classmethod
-    def from_position(
+    def from_position(  # type: ignore[override]
         cls,
         tokens: Sequence[Sequence[int] | str] | str,
         to_move: int = 0,
@@ -182,36 +109,14 @@ class Game(CoreGame):
         rules = checked_rules(rules, Rules)
         seats = notation.read_tokens(tokens, rules.tokens)
         to_move = checks.whole("to_move", to_move, 0, len(seats) - 1)
+        tokens_by_seat = [(*own, *[WAITING] * (rules.tokens - len(own))) for own in seats]
         state = KERNELS.blank(len(seats), to_move)
-        compiled.set_up(packed(rules), state)
-        for seat, positions in enumerate(seats):
-            _place(state, seat, positions)
-            if state["home"][seat] == rules.tokens:
-                raise ValueError(
-                    f"{COLOURS[seat]}'s tokens are all home, so the game is over: {positions}"
-                )
+        compiled.arrange(packed(rules), state, np.array(tokens_by_seat, np.int64), 0, 0)
         if die is not None:
             die = checks.whole("die", die, 1, SIX)
             compiled.take_die(packed(rules), state, die)
         position = {"tokens": seats, "to_move": to_move, "die": die}
-        return game_at(rules, state, position, seed, dice)
-
-
-def _place(state: Record, seat: int, positions: tuple[int, ...]) -> None:
-    """Put a seat's tokens on the board, one to a square."""
-    for token, position in enumerate(positions):
-        if position == WAITING:
-            continue
-        if position in positions[:token]:
-            raise ValueError(f"{COLOURS[seat]} has two tokens on position {position}")
-        other, its_token = compiled.occupant_at(state, seat, position)
-        if position < HOME and other != compiled.NO_ONE:
-            square = SQUARE[state["arms"][seat], position]
-            raise ValueError(
-                f"{COLOURS[seat]}'s token {token} and {COLOURS[other]}'s token {its_token} both "
-                f"stand on ring square {square}; each seat counts positions from its own start"
-            )
-        compiled.put(state, seat, token, WAITING, position)
+        return game.game_at(rules, state, position, seed, dice)
 
 
 agent = agent_function(Game.engine, __name__)

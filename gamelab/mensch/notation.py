@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from gamelab.core import checks
 from gamelab.core.model.notation import read_numbers
-from gamelab.core.model.rules import plain
+from gamelab.core.model.rules import rulebook_of
 from gamelab.core.model.view import legal_in
 
-from .rules.moves import Move
-from .rules.rulebook import Rulebook, State
-from .rules.track import ARMS, COLOURS, LAST, WAITING
+from .rules import ARM, ARMS, COLOURS, HOME, LAST, RING, WAITING, Move, View, seated_arms
 
 _HIT = r"(?: *(?:x|\*|!|(?:and )?hits?))?"
 _TOKEN = r"(?:token|t) *"
@@ -26,7 +23,7 @@ BY_PLACES = (
 )
 
 
-def parse(view: Any, text: str) -> Move:
+def parse(view: View, text: str) -> Move:
     """A move by its token ("2"), by its positions ("18-21", "from 18"), or "enter"."""
     moves = legal_in(view)
     try:
@@ -35,7 +32,7 @@ def parse(view: Any, text: str) -> Move:
         raise ValueError(f"{error}; the moves are: {', '.join(map(str, moves))}") from None
 
 
-def _meant(view: Any, text: str) -> tuple[int, int | None]:
+def _meant(view: View, text: str) -> tuple[int, int | None]:
     """The token that a text names, and its target if it gives one."""
     words = " ".join(text.casefold().split())
     positions = view.tokens[view.turn]
@@ -53,7 +50,7 @@ def _meant(view: Any, text: str) -> tuple[int, int | None]:
     raise ValueError(f"{subject} {'waiting' if source == WAITING else f'on {source}'}")
 
 
-def _move_of(view: Any, moves: list[Move], token: int, target: int | None) -> Move:
+def _move_of(view: View, moves: list[Move], token: int, target: int | None) -> Move:
     own = [move for move in moves if move.token == token]
     fitting = [move for move in own if target in (None, move.target)]
     if not own:
@@ -65,10 +62,9 @@ def _move_of(view: Any, moves: list[Move], token: int, target: int | None) -> Mo
     return fitting[0]
 
 
-def obstacle(view: Any, token: int) -> str:
+def obstacle(view: View, token: int) -> str:
     """Why a token of the seat to move has no move."""
-    rules = view.rules if isinstance(view.rules, Rulebook) else Rulebook(**plain(view.rules))
-    state = getattr(view, "state", None) or State(view.tokens, view.turn, view.die)
+    rules = rulebook_of(view.rules)
     position = view.tokens[view.turn][token]
     steps = rules.route(position, view.die)
     if not steps and position == WAITING:
@@ -77,14 +73,14 @@ def obstacle(view: Any, token: int) -> str:
         reason = "it is home" if rules.home == "stay" else f"a {view.die} would overshoot"
     elif steps[-1] == position:
         reason = "it would bounce back to where it stands"
-    elif rules.landing(state, position, view.die) is None:
+    elif rules.landing(view.state, position, view.die) is None:
         reason = "another token of its colour is in the way"
     else:
         reason = "the rules demand another move"
     return f"token {token} cannot move, since {reason}"
 
 
-def read_tokens(tokens: Any, most: int) -> list[tuple[int, ...]]:
+def read_tokens(tokens: object, most: int) -> list[tuple[int, ...]]:
     """Each seat's positions, from lists or from text such as "3 18 / 1"."""
     seats = re.split(r"[/|\n]", tokens.strip()) if isinstance(tokens, str) else tokens
     found = []
@@ -92,4 +88,22 @@ def read_tokens(tokens: Any, most: int) -> list[tuple[int, ...]]:
         name = f"{COLOURS[seat]}'s tokens" if isinstance(given, str) else f"tokens[{seat}]"
         positions = read_numbers(name, given, whole=True) if isinstance(given, str) else given
         found.append(checks.wholes(name, positions, WAITING, LAST, fewest=0, most=most))
+    _check_squares(found, most)
     return found
+
+
+def _check_squares(seats: list[tuple[int, ...]], most: int) -> None:
+    """Refuse two tokens on one square, and a game that is over."""
+    standing: dict[int, str] = {}
+    for colour, arm, positions in zip(COLOURS, seated_arms(len(seats)), seats, strict=False):
+        for token, position in enumerate(positions):
+            if position != WAITING and position in positions[:token]:
+                raise ValueError(f"{colour} has two tokens on position {position}")
+            name, square = f"{colour}'s token {token}", (ARM * arm + position) % RING
+            if WAITING < position < HOME and standing.setdefault(square, name) != name:
+                raise ValueError(
+                    f"{name} and {standing[square]} both stand on ring square {square}; "
+                    "each seat counts positions from its own start"
+                )
+        if sum(position >= HOME for position in positions) == most:
+            raise ValueError(f"{colour}'s tokens are all home, so the game is over: {positions}")

@@ -12,7 +12,7 @@ from gamelab.core.files.shipped import remake
 from gamelab.core.native.kernels import Array
 
 from .agents.training import expert_for, master_for
-from .rules.options import HOME_RULES
+from .rules import HOME_RULES
 
 
 def networks(learn: Callable[[str], Array]) -> Array:

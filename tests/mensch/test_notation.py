@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamelab.mensch import Game, Move
-from tests.mensch.house_rules import at
+from tests.mensch.positions import at
 
 
 @pytest.mark.parametrize(

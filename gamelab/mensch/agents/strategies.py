@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,12 +12,18 @@ from gamelab.core.model.engine import AgentData
 from gamelab.core.native.chance import uniform
 from gamelab.core.native.kernels import Array, Choice, Record, kernel, new_record
 
-from ..rules.compiled import roller
-from ..rules.danger import chasing_positions, unsafe_positions
-from ..rules.moves import Move, move_of
-from ..rules.options import Rules
-from ..rules.sets import contains
-from ..rules.track import HOME, START, WAITING
+from ..compiled import (
+    ONLY,
+    as_positions,
+    as_squares,
+    contains,
+    move_of,
+    one_die_ahead,
+    one_die_behind,
+    roller,
+    without,
+)
+from ..rules import ARMS, HOME, RING, START, WAITING, Move, Rules, View
 
 # What a move may do. Its traits are the sum of some of these.
 HITS, SAFE, LEAVES_DANGER, ENTERS, LEAVES_START, ARRIVES, CHASES, TIDIES, AT_HOME = (
@@ -100,6 +107,24 @@ def prepare(rules: Rules, players: int, styles: tuple[str, ...], tactic: str) ->
 
 
 @kernel(forceinline=True)
+def unsafe_positions(state: Record, seat: int) -> int:
+    """Where an opponent is up to six squares behind on a path that passes, or waits to enter."""
+    squares = 0
+    for other in range(ARMS):
+        entry = ONLY[START] * (state.waiting[other] > 0)
+        reach = one_die_ahead(state.held[other]) | entry
+        squares |= as_squares(reach, state.arms[other]) * (other != seat)
+    return as_positions(squares, state.arms[seat])
+
+
+@kernel
+def chasing_positions(state: Record, seat: int) -> int:
+    """From where one die would hit an opponent."""
+    taken = as_positions(state.taken, state.arms[seat])
+    return one_die_behind(without(taken, state.held[seat]))
+
+
+@kernel(forceinline=True)
 def traits(move: Move, home: int, leaves_danger: bool, meets_danger: bool, chases: bool) -> int:
     """The sum of a move's traits, on a board whose home row begins at the position `home`."""
     return (
@@ -134,3 +159,25 @@ def choose_by_style(rules: Record, state: Record, memory: Record, choice: Choice
             best = index
             highest = value
     return best
+
+
+def choose_on_any_board(
+    view: View,
+    moves: Sequence[Move],
+    values: Array,
+    rng: np.random.Generator,
+    styles: tuple[str, ...],
+    tactic: str,
+) -> int:
+    """The same choice under a house rule, with the dangers that its `reach` gives."""
+    tier = tiers(styles)
+    unsafe = view.unsafe
+    for index, move in enumerate(moves):
+        ahead = view.rules.reach(move.target) if "chase" in styles else ()
+        chases = any(view.rules.victim(view.state, position) for position in ahead)
+        dangers = move.source in unsafe, move.target in unsafe
+        found = traits.py_func(move, view.ring, *dangers, chases)  # type: ignore[attr-defined]
+        direction = DIRECTIONS[tactic]
+        order = direction * move.source * RING / view.ring if direction else rng.random()
+        values[index] = TIER * tier[found] + order
+    return int(np.argmax(values))

@@ -6,7 +6,7 @@ import pytest
 import gamelab
 from gamelab import mensch
 from gamelab.mensch import Game, Move, Rules
-from tests.mensch.house_rules import EVERY_RULES, SWITCHES, at
+from tests.mensch.positions import EVERY_RULES, SWITCHES, at
 
 
 def targets(game):

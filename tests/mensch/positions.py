@@ -1,4 +1,4 @@
-"""Every combination of switches, and the two house rules of the manual."""
+"""Every combination of switches, and games that begin in a given position."""
 
 import itertools
 
@@ -13,25 +13,6 @@ EVERY_RULES = [
     for on in itertools.product((False, True), repeat=len(SWITCHES))
     if not (home == "stay" and on[4] and tokens > 1)
 ]
-
-
-class ForSix(mensch.Rulebook):
-    player_counts = range(2, 7)
-    arms = 6
-    spacing = 8
-
-
-class BackwardHits(mensch.Rulebook):
-    def moves_of(self, state, token):
-        moves = super().moves_of(state, token)
-        source = state.tokens[state.turn][token]
-        if source < self.ring and self.victim(state, source - state.die):
-            moves.append(mensch.Move(token, source, source - state.die, hits=True))
-        return moves
-
-    def reach(self, position):
-        behind = range(max(position - 6, 0), position) if position < self.ring else []
-        return [*behind, *super().reach(position)]
 
 
 def at(tokens, die=None, /, **rules):

@@ -8,9 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gamelab
-from gamelab import core
+from gamelab.core.model.adapters import compiled_view
+from gamelab.core.model.view import legal_in
 from gamelab.mensch import Game, Move, Rulebook, Rules
-from tests.mensch.house_rules import EVERY_RULES, SWITCHES, BackwardHits, ForSix, plain_at
+from gamelab.mensch.compiled import pack
+from tests.mensch.positions import EVERY_RULES, SWITCHES, plain_at
+from tests.support.house_rules import BackwardHits, ForSix
 
 FIELDS = ["tokens", "turn", "die", "ring", "starts", "colours", "in_danger", "unsafe", "to_move"]
 
@@ -34,11 +37,11 @@ def check_step_for_step(rules, players, seed):
             move = moves[rng.integers(len(moves))]
         for game in games:
             game.play(move) if moves else game.roll(die)
-        assert (plain.state.tokens, plain.to_move) == (fast.view().tokens, fast.to_move)
+        assert (plain.state, plain.to_move) == (fast.state, fast.to_move)
         if rng.random() < 0.05 or fast.over:
-            twin = core.twin_view(plain.view())
+            twin = compiled_view(plain.view())
             assert fields(plain.view()) == fields(fast.view()) == fields(twin)
-            assert core.legal_in(twin) == fast.legal_moves()
+            assert legal_in(twin) == fast.legal_moves()
     assert (plain.history, plain.scores, plain.winners) == (fast.history, fast.scores, fast.winners)
 
 
@@ -112,8 +115,8 @@ def test_an_agent_for_the_compiled_game_plays_six_unchanged():
     assert run.games["finished"].all()
 
 
-def test_a_position_that_the_compiled_game_cannot_hold_has_no_twin():
+def test_a_position_that_the_compiled_game_cannot_hold_has_no_record():
     rules = Rulebook(tokens=2)
     for tokens in (((5, 5), (-1, -1)), ((25, -1), (5, -1)), ((99, -1), (-1, -1)), ((1,), (2,))):
-        assert rules.twin(rules.start(2)._replace(tokens=tokens)) is None
-    assert ForSix().twin(ForSix().start(2)) is None
+        assert pack(rules, rules.start(2)._replace(tokens=tokens)) is None
+    assert pack(ForSix(), ForSix().start(2)) is None

@@ -4,14 +4,16 @@ import xml.etree.ElementTree
 
 import pytest
 
-from gamelab.mensch import Game, Rules
-from gamelab.mensch.plots import board
-from tests.mensch.house_rules import BackwardHits, plain_at
+from gamelab.core.model.engine import Seats
+from gamelab.mensch import Game, Rules, board
+from gamelab.ui.plots.boards import draw
+from tests.mensch.positions import plain_at
+from tests.support.house_rules import BackwardHits
 
 
 def test_the_board_marks_the_movable_tokens_the_dangers_and_the_hint():
     game = Game.from_position([[3, 18, 23], [1]], die=3)
-    drawing = board.draw(game.view(), game.legal_moves(), game.hint())
+    drawing = draw(game.view(), game.legal_moves(), game.hint())
     parts = list(xml.etree.ElementTree.fromstring(drawing).iter())
     buttons = {part.get("data-target"): part for part in parts if part.get("data-target")}
     assert sorted(buttons) == ["0", "1", "2"]
@@ -27,13 +29,13 @@ def marked(drawing, attribute):
 
 def test_a_token_that_cannot_move_gives_its_reason():
     game = Game.from_position([[3, 6], [1]], die=3, rules=Rules(tokens=2))
-    reasons = marked(board.draw(game.view(), game.legal_moves()), "data-reason")
+    reasons = marked(draw(game.view(), game.legal_moves()), "data-reason")
     assert reasons == ["token 0 cannot move, since another token of its colour is in the way"]
 
 
 def test_each_of_a_tokens_two_moves_has_a_square_to_click():
     game = plain_at(BackwardHits(), [[24], [1]], die=3)
-    targets = marked(board.draw(game.view(), game.legal_moves()), "data-target")
+    targets = marked(draw(game.view(), game.legal_moves()), "data-target")
     assert targets == [*map(str, game.legal_moves()), "0"]
 
 
@@ -46,4 +48,4 @@ def test_each_of_a_tokens_two_moves_has_a_square_to_click():
     ],
 )
 def test_a_player_named_after_a_colour_has_it(names, colours):
-    assert board.colours_for(names) == colours
+    assert board.colours_for(Seats(names, range(len(names)))) == colours

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from gamelab.core.model.rules import packed, twin_rules
 from gamelab.core.native.kernels import (
     COUNTS,
     OVER,
@@ -20,23 +21,161 @@ from gamelab.core.native.kernels import (
     state_type,
 )
 
-from .moves import NO_MOVES, encode, move_of, nth, prepended
-from .options import SWITCHES, TRIES, Rules
-from .sets import ONLY, as_positions, contains, moved, moved_on_ring, overlap
-from .track import (
+from .rules import (
+    ARM,
     ARMS,
     HOME,
     LAST,
     MAX_TOKENS,
-    NOWHERE,
     POSITIONS,
+    RING,
     SIX,
-    SLOTS,
-    SQUARE,
     START,
+    SWITCHES,
+    TRIES,
     WAITING,
-    slot,
+    Move,
+    Rulebook,
+    Rules,
+    State,
+    seated_arms,
 )
+
+# Tables by position
+
+NOWHERE = WAITING - 1
+"""In place of a position: for a token that is not in the game, or cannot move."""
+SLOTS = 64
+"""The length of a table by position. NOWHERE and WAITING are its last two entries."""
+OFF_RING = RING
+"""In place of a square, for a token that waits or is home."""
+SQUARE = np.full((ARMS, SLOTS), OFF_RING, np.uint8)
+"""The square of each position, for the player on each arm of the cross."""
+SQUARE[:, :RING] = (ARM * np.arange(ARMS)[:, None] + np.arange(RING)) % RING
+
+
+@inlined
+def slot(position: int) -> int:
+    """A position's index in a table. It is never negative, which spares compiled code a test."""
+    return position & (SLOTS - 1)
+
+
+# Sets of positions or squares, as bit masks
+
+ONLY = np.array([1 << p if p <= LAST else 0 for p in range(SLOTS)], np.int64)
+"""The set of one position. That of WAITING or NOWHERE is empty."""
+_ONLY_SQUARE = np.where(SQUARE == OFF_RING, 0, ONLY[SQUARE])
+WHOLE_RING = (1 << RING) - 1
+_SIZES = np.array([bits.bit_count() for bits in range(1 << SIX)], np.int64)
+
+
+@inlined
+def overlap(some: int, others: int) -> bool:
+    """Whether two sets have a member in common."""
+    return some & others != 0
+
+
+@inlined
+def contains(positions: int, position: int) -> bool:
+    """Whether a position is in a set."""
+    return positions >> slot(position) & 1 == 1
+
+
+@inlined
+def without(some: int, others: int) -> int:
+    """The members of one set that are not in another."""
+    return some & ~others
+
+
+@inlined
+def moved(positions: int, source: int, target: int) -> int:
+    """A set of positions after the token on one of them has moved."""
+    return positions ^ ONLY[slot(source)] ^ ONLY[slot(target)]
+
+
+@inlined
+def moved_on_ring(squares: int, arm: int, source: int, target: int) -> int:
+    """A set of ring squares after a token has moved, whose positions count from `arm`."""
+    return squares ^ _ONLY_SQUARE[arm, slot(source)] ^ _ONLY_SQUARE[arm, slot(target)]
+
+
+@inlined
+def as_squares(positions: int, arm: int) -> int:
+    """A set of ring positions that count from an arm, as squares."""
+    return (positions << ARM * arm | positions >> RING - ARM * arm) & WHOLE_RING
+
+
+@inlined
+def as_positions(squares: int, arm: int) -> int:
+    """A set of ring squares, as the player on an arm counts them."""
+    return as_squares(squares, ARMS - arm)
+
+
+@inlined
+def one_die_ahead(positions: int) -> int:
+    """The ring positions that lie one to six steps ahead of any in a set."""
+    by_one_or_two = positions << 1 | positions << 2
+    return (by_one_or_two | by_one_or_two << 2 | by_one_or_two << 4) & WHOLE_RING
+
+
+@inlined
+def one_die_behind(positions: int) -> int:
+    """The positions that lie one to six steps behind any in a set."""
+    by_one_or_two = positions >> 1 | positions >> 2
+    return by_one_or_two | by_one_or_two >> 2 | by_one_or_two >> 4
+
+
+@inlined
+def count_behind(positions: int, position: int, dice: int) -> int:
+    """How many of a set lie 1 to 6 steps behind a position, or with two `dice` 7 to 12."""
+    window = positions << dice * SIX >> position
+    return _SIZES[window & (1 << SIX) - 1]
+
+
+# Moves, and lists of them, as numbers
+
+# A code holds a move's fields side by side. These are the bits at which they begin.
+_HITS, _TOKEN, _SOURCE = 6, 7, 9
+_CODE_BITS = 16
+NO_MOVES = 0
+"""The empty list. A list of up to four codes is one number, which stays in a register."""
+
+
+@inlined
+def encode(token: int, source: int, target: int, hits: bool) -> int:
+    """The code of a move."""
+    return target | hits << _HITS | token << _TOKEN | (source - WAITING) << _SOURCE
+
+
+@inlined
+def move_of(code: int) -> Move:
+    """The move that a code stands for."""
+    return Move(
+        token=code >> _TOKEN & 0b11,
+        source=(code >> _SOURCE) + WAITING,
+        target=code & 0b111111,
+        hits=code >> _HITS & 1 == 1,
+    )
+
+
+@inlined
+def prepended(code: int, codes: int) -> int:
+    """A list of codes with one more at its front."""
+    return codes << _CODE_BITS | code
+
+
+@inlined
+def nth(codes: int, index: int) -> int:
+    """One of a list of codes."""
+    return codes >> _CODE_BITS * index & 0xFFFF
+
+
+def decode(rules: Rules, code: int) -> Move:
+    """`move_of` for Python, with nothing to compile."""
+    return move_of.py_func(code)  # type: ignore[attr-defined]
+
+
+# The game
 
 NO_ONE = -1
 COUNTED = ("rolls", "hits", "sent_back")
@@ -291,3 +430,59 @@ def outcome(rules: Record, state: Record, table: Array) -> None:
         table[seat, ROLLS] = state.rolls[seat]
         table[seat, HITS] = state.hits[seat]
         table[seat, SENT_BACK] = state.sent_back[seat]
+
+
+# A State to and from a record
+
+
+@kernel
+def arrange(rules: Record, state: Record, tokens: Array, misses: int, die: int) -> None:
+    """Set up a position. A `die` that is not 0 is due to be played, with a move or without."""
+    set_up(rules, state)
+    for seat in range(state.players):
+        for token in range(rules.tokens):
+            put(state, seat, token, int64(WAITING), tokens[seat, token])
+    if die:
+        take_die(rules, state, die)
+        state.roll_seat = state.to_move = state.first
+    state.misses = misses
+
+
+def _fits(rules: Rulebook, state: State) -> bool:
+    """Whether the compiled game has this board, and these tokens each on a square of its own."""
+    players = len(state.tokens)
+    starts = rules.starts(players)
+    if rules.ring != RING or starts != [ARM * arm for arm in seated_arms(players)]:
+        return False
+    places = [
+        (starts[seat] + position) % RING if position < HOME else (seat, position)
+        for seat, own in enumerate(state.tokens)
+        for position in own
+        if position >= START
+    ]
+    on_the_board = all(WAITING <= position <= LAST for own in state.tokens for position in own)
+    return on_the_board and len(set(places)) == len(places)
+
+
+def pack(rules: Rulebook, state: State) -> Record | None:
+    """The record of a state, or None if a house rule has led where the kernels cannot go."""
+    compiled = twin_rules(rules)
+    players = len(state.tokens)
+    if compiled is None or not 2 <= players <= ARMS or not 0 <= (state.die or 0) <= SIX:
+        return None
+    if any(len(own) != rules.tokens for own in state.tokens) or not _fits(rules, state):
+        return None
+    record = new_record(STATE, players=players, first=state.turn)
+    arrange(
+        packed(compiled), record, np.array(state.tokens, np.int64), state.misses, state.die or 0
+    )
+    if rules.has_won(state):
+        record.to_move = OVER
+    return record
+
+
+def unpack(rules: Rules, record: Record) -> State:
+    """The state in a record."""
+    rows = record["tokens"][: record["players"], : rules.tokens].tolist()
+    die = int(record["die"]) if record["to_move"] >= 0 else None
+    return State(tuple(map(tuple, rows)), int(record["roll_seat"]), die, int(record["misses"]))

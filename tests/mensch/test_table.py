@@ -1,12 +1,14 @@
-"""The table."""
+"""The table, and the explorer for advice."""
 
 import pytest
 
 import gamelab
 from gamelab import mensch
 from gamelab.mensch import Game
-from gamelab.mensch.plots.layout import PAINT
-from tests.mensch.house_rules import ForSix, plain_at
+from gamelab.mensch.board import PAINT
+from tests.mensch.positions import plain_at
+from tests.support.explorers import drive
+from tests.support.house_rules import ForSix
 
 
 def test_the_table_takes_a_real_die_a_click_and_a_key():
@@ -79,3 +81,17 @@ def test_six_play_at_the_table_with_keys_and_hints():
     table.press("0")
     assert table.error is None
     assert table.game.state.tokens[0][0] == 43
+
+
+@pytest.mark.slow
+def test_every_control_of_the_advice():
+    texts = {"blue": ["2 38"], "yellow": ["none"], "red": ["41, 35"], "green": ["5"]}
+    inert = ["start_on_board"]
+    drive(mensch.explore_advice(), texts, may_refuse=["tokens"], inert=[*inert, "tokens"])
+
+
+def test_an_empty_seat_has_no_tokens_to_type_or_move():
+    explorer = mensch.explore_advice()
+    explorer.set(players=2, to_move="green")
+    assert "green has no tokens in a game of 2 players" in str(explorer.error)
+    assert [explorer.controls[name].disabled for name in ("yellow", "red")] == [False, True]

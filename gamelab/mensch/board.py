@@ -1,42 +1,114 @@
-"""The board as SVG."""
+"""The board: where each position lies, in squares from its upper left, and its picture as SVG."""
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 
-from gamelab.core import checks
+from gamelab.core.model.engine import Seats
 from gamelab.core.model.view import legal_in
 from gamelab.ui.plots import colours, svg
 from gamelab.ui.plots.labels import shortened
 
-from ..game import View
-from ..notation import obstacle
-from ..rules.moves import Move
-from ..rules.track import COLOURS, HOME_ROW, MAX_TOKENS, START, WAITING
-from ..rules.twin import PlainView
-from .layout import PAINT, Point, layout_for
+from .notation import obstacle
+from .rules import ARM, ARMS, COLOURS, HOME, HOME_ROW, MAX_TOKENS, RING, START, WAITING, Move, View
 
-DRAWS_RULEBOOKS = True
+Point = tuple[float, float]
+
+_PALETTE = colours.BLUE, colours.YELLOW, colours.RED, colours.GREEN
+_PALETTE_FOR_MORE = colours.PURPLE, colours.INK, colours.SKY, colours.GREY
+PAINT = dict(zip(COLOURS, _PALETTE + _PALETTE_FOR_MORE, strict=True))
+PALE = ("yellow", "sky")
 CELL, MARGIN, FOOT = 44, 10, 26
 WIDEST = 600
 SQUARE_RADIUS, TOKEN_RADIUS = 19, 15
-PALE = ("yellow", "sky")
 LONGEST_NAME = 11
+_FIRST_ARM = [(x, 4) for x in range(5)] + [(4, y) for y in (3, 2, 1, 0)] + [(5, 0)]
 
 
-def colours_for(names: Sequence[str], places: Sequence[int] = ()) -> list[str]:
+class Cross:
+    """The board in the box. A player is known by its `start` square."""
+
+    side: float = 11
+
+    def place(self, start: int, position: int, token: int = 0) -> Point:
+        """A position's centre. Each token has a place of its own to wait."""
+        if position == WAITING:
+            return self._turned((token % 2, token // 2), start)
+        if position >= HOME:
+            return self._turned((1 + position - HOME, self.side // 2), start)
+        return self._turned(_FIRST_ARM[position % ARM], start + position)
+
+    def label(self, start: int) -> Point:
+        """Where a player's name stands."""
+        x, y = self._turned((0.5, 0.5), start)
+        return x, y + (1.4 if y < self.side / 2 else -1.4)
+
+    def _turned(self, point: Point, square: int) -> Point:
+        x, y = point
+        for _ in range(square // ARM % ARMS):
+            x, y = self.side - 1 - y, x
+        return x, y
+
+
+@dataclasses.dataclass(frozen=True)
+class Wheel:
+    """Any other board: a circle, with the home rows as spokes and the waiting tokens between."""
+
+    ring: int
+
+    @property
+    def radius(self) -> float:
+        return max(self.ring / math.tau, 7.0)
+
+    @property
+    def side(self) -> float:
+        return 2 * self.radius + 1
+
+    def place(self, start: int, position: int, token: int = 0) -> Point:
+        """A position's centre. Each token has a place of its own to wait."""
+        if position == WAITING:
+            x, y = self._yard(start)
+            return x + token % 2 - 0.5, y + token // 2 - 0.5
+        if position >= self.ring:
+            return self._polar(start - 1, self.radius - 1 - position + self.ring)
+        return self._polar(start + position, self.radius)
+
+    def label(self, start: int) -> Point:
+        """Where a player's name stands."""
+        x, y = self._yard(start)
+        return x, y + (1.3 if y < self.radius else -1.3)
+
+    def _yard(self, start: int) -> Point:
+        return self._polar(start - 1 + self.ring / 15, self.radius - 2)
+
+    def _polar(self, square: float, radius: float) -> Point:
+        angle = math.tau * (square + 1) / self.ring
+        return self.radius - radius * math.cos(angle), self.radius - radius * math.sin(angle)
+
+
+CROSS = Cross()
+
+
+def layout_for(ring: int, starts: Sequence[int]) -> Cross | Wheel:
+    """The cross if a board fits it, and otherwise a wheel."""
+    fits = ring == RING and all(start % ARM == 0 for start in starts)
+    return CROSS if fits else Wheel(ring)
+
+
+def colours_for(seats: Seats) -> list[str]:
     """Each player's colour: the one that it is named after, else its place's, else a free one."""
-    wanted = [name.casefold() for name in names]
+    wanted = [name.casefold() for name in seats.names]
     free = [colour for colour in COLOURS if colour not in wanted]
-    usual = [COLOURS[place] for place in places or range(len(names))]
+    usual = [COLOURS[place] for place in seats.places]
     own = {seat: colour for seat, colour in enumerate(usual) if colour in free}
     own |= {seat: name for seat, name in enumerate(wanted) if name in COLOURS}
     spare = (colour for colour in free if colour not in own.values())
-    return [own.get(seat) or next(spare) for seat in range(len(names))]
+    return [own.get(seat) or next(spare) for seat in range(len(wanted))]
 
 
 def _warning(x: float, y: float) -> str:
@@ -60,10 +132,10 @@ def _arrow(tail: Point, tip: Point) -> str:
 class _Painter:
     """The shapes of one position."""
 
-    def __init__(self, view: Any, names: Sequence[str], seated: Sequence[str]) -> None:
+    def __init__(self, view: View, seats: Seats) -> None:
         self.view = view
-        self.names = names
-        self.colours = seated
+        self.names = seats.names
+        self.colours = colours_for(seats)
         self.starts = view.starts
         self.layout = layout_for(view.ring, view.starts)
         self.side = round(self.layout.side * CELL + 2 * MARGIN)
@@ -130,20 +202,9 @@ class _Painter:
             yield _arrow(here, self.centre(seat, advised.target, advised.token))
 
 
-def draw(
-    view: Any,
-    moves: Sequence[Move] = (),
-    hint: pd.DataFrame | None = None,
-    names: Sequence[str] | None = None,
-    places: Sequence[int] = (),
-) -> svg.Drawing:
-    """The board, with the tokens of `moves` to click on and the first move of `hint` marked.
-
-    The players' `names`, and their `places` at a table, decide their colours.
-    """
-    checks.instance("view", view, View | PlainView, "a mensch.View")
-    names = names or [colour.capitalize() for colour in view.colours]
-    painter = _Painter(view, names, colours_for(names, places))
+def draw(view: View, moves: list[Move], hint: pd.DataFrame | None, seats: Seats) -> svg.Drawing:
+    """The board, with the tokens of `moves` to click on and the first move of `hint` marked."""
+    painter = _Painter(view, seats)
     advised = None if hint is None else hint["move"].iloc[0]
     movable = {move.token for move in legal_in(view)} if moves else None
     shapes = [*painter.squares(), *painter.labels()]

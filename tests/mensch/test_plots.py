@@ -12,7 +12,7 @@ from matplotlib.colors import same_color
 import gamelab
 from gamelab import mensch
 from gamelab.mensch import Rules
-from gamelab.mensch.plots.layout import CROSS, Wheel
+from gamelab.mensch.board import CROSS, Wheel
 
 PLOTS = [name for name in mensch.__all__ if name.startswith("plot_")]
 

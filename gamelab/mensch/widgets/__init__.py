@@ -1,1 +1,0 @@
-"""An explorer for advice, and a table to play at."""
