@@ -17,9 +17,8 @@ from gamelab.core.errors import MissingExtraError
 from gamelab.core.native.bits import words_of
 from gamelab.core.native.kernels import Array, kernel
 from gamelab.core.runs.intervals import Interval, mean_interval, share_interval
-from gamelab.patchwork.analysis.constraints import ENCODINGS
-from gamelab.patchwork.rules.options import pieces_of
-from gamelab.patchwork.rules.patches import placements
+from gamelab.patchwork.analysis import ENCODINGS
+from gamelab.patchwork.rules import pieces_of, placements
 
 from . import measure
 from .measure import Row

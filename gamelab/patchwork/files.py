@@ -6,7 +6,7 @@ import os
 
 from gamelab.core.files.tables import read_table, whole_in
 
-from .rules.patches import MAX_PATCHES, Patch, checked_patch
+from .rules import MAX_PATCHES, Patch, checked_patch
 
 
 def read_patches(path: str | os.PathLike[str]) -> tuple[Patch, ...]:

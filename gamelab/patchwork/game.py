@@ -1,93 +1,52 @@
-"""Patchwork under the game contract."""
+"""A game of Patchwork, from the start or from a position on a real table."""
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gamelab.core import checks
-from gamelab.core.model.adapters import view_record
+from gamelab.core.model import game
+from gamelab.core.model.adapters import usual_moves
 from gamelab.core.model.agents import agent_function
-from gamelab.core.model.engine import Engine, Kernels
-from gamelab.core.model.game import Game as CoreGame
-from gamelab.core.model.game import game_at
-from gamelab.core.model.rules import checked_rules, packed
-from gamelab.core.model.TRANSITION import no_unpack, old_board, record_field, state_of
-from gamelab.core.model.view import View as CoreView
-from gamelab.core.native.kernels import Array
+from gamelab.core.model.engine import Board, Engine, Kernels
+from gamelab.core.model.rules import checked_rules, rulebook_of
+from gamelab.core.native.kernels import Array, Record
+from gamelab.core.wording import counted
 
-from .agents.catalogue import SPECS
-from .agents.estimate import ESTIMATOR
-from .notation import explain, parse
-from .rules import compiled as kernels
-from .rules.compiled import NOBODY, pack_rules
-from .rules.moves import Advance, Buy, Leather, Move
-from .rules.options import OFFERED, Rules, pieces_of
-from .rules.patches import EMPTY, LEATHER, placements
-from .rules.positions import check_income, checked_position, state_at
-from .rules.rulebook import Rulebook
-from .rules.twin import record_of as pack
+from . import compiled
+from .agents import SPECS
+from .agents.search import ESTIMATOR
+from .board import draw
+from .notation import checked_quilt, explain, parse
+from .rules import (
+    EMPTY,
+    LEATHER,
+    MAX_LEATHER,
+    SQUARES,
+    UNKNOWN,
+    Advance,
+    Buy,
+    Leather,
+    Move,
+    Patch,
+    Player,
+    Rulebook,
+    Rules,
+    State,
+    View,
+    fills_seven_by_seven,
+    pieces_of,
+    placements,
+)
 
-
-class View(CoreView):
-    """Everything in Patchwork is public. A pair has an entry for each seat."""
-
-    __slots__ = ()
-
-    buttons = record_field("buttons", "The buttons in hand.")
-    income = record_field("income", "The buttons that each quilt pays at an income step.")
-    positions = record_field("position", "The steps on the time track.")
-    leather_due = record_field("leather_due", "How many 1×1 patches the mover must place first.")
-
-    def _seat_in(self, field: str) -> int | None:
-        seat = int(state_of(self)[field])
-        return None if seat == NOBODY else seat
-
-    @property
-    def quilts(self) -> Array:
-        """[seat, row, column]: −1 if empty, 0 for leather, a patch's number, or 65 if entered."""
-        return state_of(self)["sewn"]
-
-    @property
-    def empty(self) -> tuple[int, int]:
-        """The number of empty squares on each quilt."""
-        return tuple((self.quilts == EMPTY).sum(axis=(1, 2)).tolist())
-
-    @property
-    def scores(self) -> tuple[int, int]:
-        """The scores if the game ended now."""
-        state = view_record(self)
-        first, second = (kernels.score(packed(self.rules), state, seat) for seat in (0, 1))
-        return first, second
-
-    @property
-    def circle(self) -> tuple[int, ...]:
-        """The numbers of the unsold patches, from the marker on."""
-        return tuple(state_of(self)["circle"][: state_of(self)["unsold"]].tolist())
-
-    @property
-    def offer(self) -> tuple[int, ...]:
-        """The next three patches of the circle."""
-        return self.circle[:OFFERED]
-
-    @property
-    def leather_ahead(self) -> tuple[int, ...]:
-        """The steps at which a 1×1 patch still lies."""
-        front = max(self.positions)
-        return tuple(step for step in self.rules.leather_steps if front < step <= self.rules.track)
-
-    @property
-    def bonus_seat(self) -> int | None:
-        """The seat that was first to fill a 7×7 area."""
-        return self._seat_in("bonus_seat")
-
-    @property
-    def first_home(self) -> int | None:
-        """The seat that was first to reach the end of the track, and so wins a tie."""
-        return self._seat_in("first_home")
+MAX_BUTTONS = 1_000_000
+MAX_INCOME = 10_000
 
 
 @functools.lru_cache(maxsize=8)
@@ -103,7 +62,7 @@ def actions_of(rules: Rules) -> dict[Move, int]:
 def features(view: View) -> Array:
     """The seat's own quilt and figures, the opponent's, and each patch's place in the circle."""
     own = view.seat or 0
-    parts: list[Any] = []
+    parts: list[ArrayLike] = []
     for seat in (own, 1 - own):
         figures = view.buttons[seat], view.income[seat], view.positions[seat]
         flags = view.to_move == seat, view.bonus_seat == seat, view.first_home == seat
@@ -114,22 +73,22 @@ def features(view: View) -> Array:
 
 
 KERNELS = Kernels(
-    state=kernels.STATE,
-    start=kernels.start,
-    roll=kernels.roll,
-    moves=kernels.moves,
-    apply=kernels.apply,
-    outcome=kernels.outcome,
-    decode=kernels.decode,
-    max_moves=kernels.MAX_MOVES,
+    state=compiled.STATE,
+    start=compiled.start,
+    roll=compiled.roll,
+    moves=compiled.moves,
+    apply=compiled.apply,
+    outcome=compiled.outcome,
+    decode=compiled.decode,
+    max_moves=compiled.MAX_MOVES,
     estimator=ESTIMATOR,
-    pack_rules=pack_rules,
-    pack=pack,
-    unpack=no_unpack,
+    pack_rules=compiled.pack_rules,
+    pack=compiled.pack,
+    unpack=compiled.unpack,
 )
 
 
-class Game(CoreGame):
+class Game(game.Game):
     """A game of Patchwork. Its one roll is the shuffle of the circle, as the patches' numbers.
 
     >>> game = Game(seed=1)
@@ -143,10 +102,10 @@ class Game(CoreGame):
         title="Patchwork",
         rules=Rules,
         view=View,
-        board=old_board("gamelab.patchwork.plots.board", False),
+        board=Board(draw, usual_moves),
         players=range(2, 3),
         usual_players=2,
-        counts=kernels.COUNTED,
+        counts=compiled.COUNTED,
         agents=SPECS,
         best=lambda rules, players: ("watchful", {}),
         actions=lambda rules, players: len(actions_of(rules)),
@@ -161,10 +120,10 @@ class Game(CoreGame):
     )
 
     @classmethod
-    def from_position(
+    def from_position(  # type: ignore[override]
         cls,
         circle: Sequence[int],
-        quilts: Sequence[Any] = ((), ()),
+        quilts: Sequence[object] = ((), ()),
         buttons: Sequence[int] | None = None,
         income: Sequence[int] = (0, 0),
         positions: Sequence[int] = (0, 0),
@@ -188,12 +147,89 @@ class Game(CoreGame):
         (1, (78, 81))
         """
         rules = checked_rules(rules, Rules)
-        position = checked_position(
-            rules, circle, quilts, buttons, income, positions, to_move, leather_due, bonus_seat
-        )
+        patches = len(rules.patches)
+        circle = checks.wholes("circle", circle, 1, patches, fewest=0, most=patches)
+        if len(set(circle)) < len(circle):
+            raise ValueError(f"circle must name each patch once, not {checks.brief(circle)}")
+        given = checks.items("quilts", quilts, 2, 2)
+        covered = [checked_quilt(f"quilts[{seat}]", quilt) for seat, quilt in enumerate(given)]
+        pair = functools.partial(checks.wholes, low=0, fewest=2, most=2)
+        buttons = [rules.buttons] * 2 if buttons is None else buttons
+        buttons = pair("buttons", buttons, high=MAX_BUTTONS)
+        income = pair("income", income, high=MAX_INCOME)
+        positions = pair("positions", positions, high=rules.track)
+        leather_due = checks.whole("leather_due", leather_due, 0, MAX_LEATHER)
+        usual = np.argmax(positions) if leather_due else np.argmin(positions)
+        to_move = checks.whole("to_move", usual if to_move is None else to_move, 0, 1)
+        bonus_seat = _checked_bonus(covered, bonus_seat)
+
+        sewn = [tuple(UNKNOWN if s in own else EMPTY for s in range(SQUARES)) for own in covered]
+        seats = tuple(map(Player, buttons, income, positions, sewn))
+        queue = (1 - to_move, to_move) if leather_due else (to_move, 1 - to_move)
+        state = State(seats, queue, circle, leather_due, bonus_seat)
+        _check_mover(rules, state, to_move)
         if checks.flag("strict", strict):
-            check_income(rules, position)
-        return game_at(rules, state_at(rules, position), position._asdict(), seed, dice)
+            _check_income(rules, circle, covered, income)
+        record: Record = compiled.pack(rulebook_of(rules), state)
+        record["first"] = to_move
+        saved: dict[str, object] = {"circle": circle, "quilts": covered, "buttons": buttons}
+        saved |= {"income": income, "positions": positions, "leather_due": leather_due}
+        saved |= {"to_move": to_move, "bonus_seat": bonus_seat}
+        return game.game_at(rules, record, saved, seed, dice)
+
+    @classmethod
+    def _from_saved(cls, **arguments: Any) -> Self:
+        """Files were saved before the income was checked."""
+        return cls.from_position(**arguments, strict=False)
 
 
 agent = agent_function(Game.engine, __name__)
+
+
+def _check_mover(rules: Rules, state: State, seat: int) -> None:
+    own, other = state.seats[seat].position, state.seats[1 - seat].position
+    if due := state.leather_due:
+        passed = sum(other < step <= own for step in rules.leather_steps)
+        most = min(passed, len(state.seats[seat].empty()))
+        if due > most:
+            raise ValueError(f"leather_due is {due}, but seat {seat} can have {most} to place")
+    elif own > other:
+        raise ValueError(f"to_move must be the seat further back, {1 - seat}, not {seat}")
+    elif own == rules.track:
+        raise ValueError(f"positions has both seats at {own}, where the game is over")
+
+
+def _check_income(
+    rules: Rules, circle: Sequence[int], quilts: list[tuple[int, ...]], incomes: Sequence[int]
+) -> None:
+    """Refuse more income than the patches that have left the circle can pay on these quilts."""
+    sold = [patch for n, patch in enumerate(rules.patches, start=1) if n not in circle]
+    for seat, (income, quilt) in enumerate(zip(incomes, quilts, strict=True)):
+        if income > (most := _most_income(sold, len(quilt))):
+            raise ValueError(
+                f"income[{seat}] is {income:,}, but the patches that are not in the circle can "
+                f"pay at most {most} on that quilt's {counted(len(quilt), 'covered square')}"
+            )
+    if sum(incomes) > (most := _most_income(sold, sum(map(len, quilts)))):
+        raise ValueError(
+            f"income is {sum(incomes):,} in all, but the patches that are not in the "
+            f"circle can pay at most {most} on both quilts together"
+        )
+
+
+def _most_income(patches: list[Patch], squares: int) -> int:
+    """The income of the richest squares of some patches, which no real quilt of them exceeds."""
+    rates = [Fraction(patch.income, patch.area) for patch in patches for _ in range(patch.area)]
+    return int(sum(sorted(rates, reverse=True)[:squares]))
+
+
+def _checked_bonus(quilts: list[tuple[int, ...]], bonus_seat: object) -> int | None:
+    filled = [seat for seat in (0, 1) if fills_seven_by_seven(quilts[seat])]
+    if bonus_seat is None:
+        if len(filled) == 2:
+            raise ValueError("both quilts have a 7×7 area: say who was first with bonus_seat")
+        return filled[0] if filled else None
+    seat = checks.whole("bonus_seat", bonus_seat, 0, 1)
+    if seat not in filled:
+        raise ValueError(f"bonus_seat is {seat}, but that quilt has no full 7×7 area")
+    return seat

@@ -8,7 +8,7 @@ import pandas as pd
 
 from gamelab.core.files.shipped import remake
 
-from .analysis.packing_experiment import SHIPPED_PROBLEMS, SHIPPED_SEED, experiment
+from .analysis import SHIPPED_PROBLEMS, SHIPPED_SEED, experiment
 
 
 def stored_experiment() -> pd.DataFrame:

@@ -7,11 +7,9 @@ import numpy as np
 from gamelab.core.model.engine import AgentData
 from gamelab.core.native.kernels import Choice, Record, kernel, new_record
 
-from ..rules.bitboards import piece_of
-from ..rules.compiled import ADVANCE, advance_length, gain_per_step, paydays_left
-from ..rules.options import Rules
-from .placing.evaluations import choose_placement
-from .placing.packer import PACKER, index_of, look_at_quilt, new_packer
+from ..compiled import ADVANCE, advance_length, gain_per_step, paydays_left, piece_of
+from ..rules import Rules
+from .placing import PACKER, choose_placement, index_of, look_at_quilt, new_packer
 
 GREEDY = np.dtype([("as_coded", np.int64), ("packer", PACKER)], align=True)
 

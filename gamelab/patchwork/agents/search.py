@@ -1,33 +1,54 @@
-"""Alpha-beta search over the game tree.
+"""Alpha-beta search, the agents `expert` and `watchful` that play by it, and chances from it.
 
 A seat may move several times in a row, so values are never negated: all are the searching seat's
 lead, which its own nodes maximise and the opponent's minimise. Below the root, each patch is tried
 in its snuggest placement only, which leaves at most four moves.
+
+Both agents search every legal move shallowly, and a few placements of each patch deeply. The expert
+always expects the best reply. So where three poor patches lie before good ones, it advances rather
+than open the circle, and against someone who never buys it may wait all game. `watchful` reads from
+the opponent's quilt how real that threat is. It also makes a closer guess where its search stops.
 """
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from gamelab.core.model.engine import AgentData, Estimator
 from gamelab.core.native import bits
-from gamelab.core.native.kernels import OVER, Array, Record, int64, kernel, new_record
+from gamelab.core.native.kernels import (
+    CHANCE,
+    OVER,
+    Array,
+    Choice,
+    Record,
+    int64,
+    kernel,
+    new_record,
+)
 
-from ..rules.bitboards import NOWHERE, isolated, roughness, snuggest
-from ..rules.compiled import (
+from ..compiled import (
     ADVANCE,
     MAX_MOVES,
     NOBODY,
+    NOWHERE,
     STATE,
     affordable,
     apply,
+    empty_squares,
     gain_per_step,
+    isolated,
     paydays_left,
+    piece_of,
+    roughness,
     score,
+    snuggest,
 )
-from ..rules.options import OFFERED, PENALTY, Rules
-from ..rules.patches import LEATHER
+from ..rules import LEATHER, OFFERED, PENALTY, PIECES, SQUARES, Rules
+from .placing import PACKER, index_of, look_at_quilt, new_packer, propose, shortlist
 
 MAX_DEPTH = 64
 ROOT = 0
@@ -55,11 +76,11 @@ class Points(NamedTuple):
 EXPERT_POINTS = Points(
     early_step=1.0, early_button=0, coverable=0.9, likely_covered=0, roughness=0.05
 )
-"""Found by matches between small searches."""
+"""Set by hand, after matches between small searches."""
 FITTED_POINTS = Points(
     early_step=0.8, early_button=1.0, coverable=0.1, likely_covered=2.1, roughness=0.09
 )
-"""Fitted to the final leads of such matches by least squares, then adjusted by more matches.
+"""Fitted to the final leads of such matches by least squares, then adjusted by hand after more.
 
 Neither those games nor the adjustments were kept, so no command remakes these very numbers. To fit
 anew: `lead` is its value with all five at 0, plus a term in proportion to each. Regress the rest of
@@ -221,3 +242,185 @@ def deepen(
             values[i] = search.found[i]
         if not search.cut_short:
             return
+
+
+MAX_WIDTH = 16
+MAX_SELECTED = 1 + OFFERED * (MAX_WIDTH + 1)
+SHALLOW = 10
+"""The shallow search of every move gets one node for every so many of the deep search."""
+EPSILON = 1e-9
+SLOW_BUYER = 58
+"""The squares that even a slow buyer covers in a game."""
+SLACK = 6
+"""A patch's worth of squares, by which anyone may lag."""
+
+EXPERT = np.dtype(
+    [
+        *[(name, np.int64) for name in ("nodes", "width", "watchful")],
+        ("count", np.int64),
+        ("codes", np.int64, (MAX_SELECTED,)),  # the moves for the deep search
+        ("deep", np.float64, (MAX_SELECTED,)),  # and their values
+        ("if_idle", np.float64, (MAX_MOVES,)),
+        ("best_deep", np.float64, (PIECES,)),  # the value of each piece's best placement
+        (
+            "best_shallow",
+            np.float64,
+            (PIECES,),
+        ),  # and what the shallow search made of that placement
+        ("packer", PACKER),
+        ("search", SEARCH),
+    ],
+    align=True,
+)
+
+
+@kernel
+def idleness(rules: Record, state: Record, seat: int) -> float:
+    """How far a seat's quilt falls short of a slow buyer's by now, from 0 to 1."""
+    expected = SLOW_BUYER * state.position[seat] / rules.track
+    covered = SQUARES - empty_squares(state, seat) + SLACK
+    return 1 - covered / expected if covered < expected else 0.0
+
+
+@kernel
+def value_moves(
+    rules: Record, state: Record, memory: Record, codes: Array, values: Array, nodes: int
+) -> None:
+    """Value some moves against the best replies; and, as far as that is likely, against none."""
+    search = memory.search
+    opponent = 1 - state.to_move
+    idle = idleness(rules, state, opponent) if memory.watchful else 0.0
+    search.idler = NOBODY
+    deepen(rules, search, state, codes, values, int(nodes * (1 - idle)))
+    if idle:
+        search.idler = opponent
+        deepen(rules, search, state, codes, memory.if_idle, int(nodes * idle))
+        for i in range(len(codes)):
+            values[i] += idle * (memory.if_idle[i] - values[i])
+
+
+@kernel
+def select(memory: Record, code: int) -> None:
+    """Give a move to the deep search, unless it is there."""
+    if code not in memory.codes[: memory.count]:
+        memory.codes[memory.count] = code
+        memory.count += 1
+
+
+@kernel
+def pick_moves(rules: Record, state: Record, moves: Array, shallow: Array, memory: Record) -> None:
+    """Select advancing and each piece's shortlist; if watchful, the shallow favourite too."""
+    packer = memory.packer
+    look_at_quilt(rules, state, packer)
+    memory.count = first = 0
+    if moves[0] == ADVANCE:
+        select(memory, moves[0])
+        first = 1
+    while first < len(moves):
+        piece = piece_of(rules, moves[first])
+        packer.left[piece] -= 1
+        propose(rules, packer, piece)
+        for i in range(shortlist(rules, packer, memory.width)):
+            select(memory, packer.codes[i])
+        packer.left[piece] += 1
+        if memory.watchful:
+            favourite = first + np.argmax(shallow[first : first + packer.count])
+            if shallow[favourite] > shallow[index_of(moves, packer.codes[0])]:
+                select(memory, moves[favourite])
+        first += packer.count
+
+
+@kernel
+def merge(rules: Record, moves: Array, values: Array, memory: Record) -> None:
+    """Turn the shallow search's values into ones that can stand beside the deep search's.
+
+    A placement that was not selected lies below the piece's best that was, by their shallow gap.
+    """
+    memory.best_deep[:] = -np.inf
+    for i in range(memory.count):
+        piece = piece_of(rules, memory.codes[i])
+        if memory.deep[i] > memory.best_deep[piece]:
+            memory.best_deep[piece] = memory.deep[i]
+            memory.best_shallow[piece] = values[index_of(moves, memory.codes[i])]
+    for i, code in enumerate(moves):
+        piece = piece_of(rules, code)
+        worse_by = max(memory.best_shallow[piece] - values[i], EPSILON)
+        values[i] = memory.best_deep[piece] - worse_by
+    for i in range(memory.count):
+        values[index_of(moves, memory.codes[i])] = memory.deep[i]
+
+
+@kernel
+def expert(rules: Record, state: Record, memory: Record, choice: Choice) -> int:
+    moves, values = choice.moves, choice.values
+    value_moves(rules, state, memory, moves, values, memory.nodes // SHALLOW)
+    pick_moves(rules, state, moves, values, memory)
+    codes, deep = memory.codes[: memory.count], memory.deep[: memory.count]
+    value_moves(rules, state, memory, codes, deep, memory.nodes)
+    merge(rules, moves, values, memory)
+    return index_of(moves, codes[np.argmax(deep)])
+
+
+def prepare_expert(
+    rules: Rules, players: int, nodes: int, width: int, watchful: bool = False
+) -> AgentData:
+    memory = new_record(EXPERT, nodes=nodes, width=width, watchful=watchful)
+    memory["packer"] = new_packer("all", "expert")
+    memory["search"] = new_search(FITTED_POINTS if watchful else EXPERT_POINTS)
+    return AgentData(memory, caveat=caveat(rules))
+
+
+ESTIMATE_NODES = 3000
+DOUBT = 0.2
+"""With one step to go, the square of the lead that makes the odds e to 1. It grows with the steps
+that both seats have left. Set by hand, from a fit to games of `watchful` against itself."""
+
+ESTIMATE = np.dtype(
+    [
+        ("codes", np.int64, (1 + OFFERED,)),
+        ("leads", np.float64, (1 + OFFERED,)),
+        ("search", SEARCH),
+    ],
+    align=True,
+)
+
+
+@kernel
+def expected_lead(rules: Record, state: Record, memory: Record) -> float:
+    """The final lead that the seat to move can expect."""
+    search = memory.search
+    set_root(search, state)
+    open_node(rules, search, int64(ROOT))
+    count = 0
+    code = next_move(rules, search, int64(ROOT))
+    while code != NOWHERE:
+        memory.codes[count] = code
+        count += 1
+        code = next_move(rules, search, int64(ROOT))
+    deepen(rules, search, state, memory.codes[:count], memory.leads[:count], int64(ESTIMATE_NODES))
+    return memory.leads[:count].max()
+
+
+@kernel
+def estimate(rules: Record, state: Record, values: Array, memory: Record, weights: Array) -> None:
+    """Turn the lead into chances: it is the safer, the less time is left."""
+    if state.to_move == CHANCE:
+        values[:] = 0.5
+        return
+    steps = 2 * rules.track - state.position[0] - state.position[1]
+    doubt = math.sqrt(DOUBT * max(steps, 1))
+    chance = (1 + math.tanh(expected_lead(rules, state, memory) / doubt / 2)) / 2
+    values[state.to_move] = chance
+    values[1 - state.to_move] = 1 - chance
+
+
+def prepare_estimate(rules: Rules, players: int) -> AgentData:
+    return AgentData(new_record(ESTIMATE, search=new_search(FITTED_POINTS)), caveat=caveat(rules))
+
+
+ESTIMATOR = Estimator(
+    estimate,
+    prepare_estimate,
+    source=f"a search of {ESTIMATE_NODES:,} positions",
+    luck="only the shuffle of the circle, which counts as part of the start: Patchwork has no dice",
+)

@@ -8,16 +8,32 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from gamelab.core.model.engine import Seats
+from gamelab.core.native.kernels import CHANCE
 from gamelab.core.wording import counted, number_text
 from gamelab.ui.plots import svg
 from gamelab.ui.plots.colours import BLUE, INK, ORANGE
 from gamelab.ui.plots.labels import shortened
 
-from ..notation import why_not
-from ..rules.moves import Advance, Buy, Leather, Move
-from ..rules.options import PENALTY
-from ..rules.patches import EMPTY, LEATHER, UNKNOWN, Cells, Patch, cells_of, extent, normalised
-from ..rules.squares import COLUMNS, SIDE
+from .notation import why_not
+from .rules import (
+    COLUMNS,
+    EMPTY,
+    LEATHER,
+    PENALTY,
+    SIDE,
+    UNKNOWN,
+    Advance,
+    Buy,
+    Cells,
+    Leather,
+    Move,
+    Patch,
+    View,
+    cells_of,
+    extent,
+    normalised,
+)
 
 WIDTH, MARGIN, CELL = 760, 22, 30
 QUILT_TOP, QUILT_LEFT = 132, (60, 440)
@@ -46,7 +62,7 @@ def cloth(piece: int) -> str:
 
 def outline(cells: Iterable[tuple[int, int]]) -> list[tuple[tuple[int, int], tuple[int, int]]]:
     """The edges round some cells, as pairs of (x, y) with y upwards."""
-    edges: set[Any] = set()
+    edges: set[tuple[tuple[int, int], tuple[int, int]]] = set()
     for y, x in cells:
         edges ^= {((x, y + dy), (x + 1, y + dy)) for dy in (0, 1)}
         edges ^= {((x + dx, y), (x + dx, y + 1)) for dx in (0, 1)}
@@ -70,7 +86,14 @@ def holding(move: Buy) -> Held:
     return Held(move.patch, normalised(cells_at(move.squares)))
 
 
-def _shape(cells: Any, left: float, bottom: float, cell: float, fill: str, **border: Any) -> str:
+def _shape(
+    cells: Sequence[tuple[int, int]],
+    left: float,
+    bottom: float,
+    cell: float,
+    fill: str,
+    **border: Any,
+) -> str:
     body = "".join(
         f"M{left + c * cell:g} {bottom - r * cell:g}h{cell:g}v{-cell:g}h{-cell:g}z"
         for r, c in cells
@@ -93,7 +116,7 @@ def _centred(cells: Cells, x: float, y: float, room: float, most: float, fill: s
     return _shape(cells, x - width * cell / 2, y + height * cell / 2, cell, fill)
 
 
-def _track(view: Any) -> list[str]:
+def _track(view: View) -> list[str]:
     rules = view.rules
     pitch = (WIDTH - 2 * MARGIN) / (rules.track + 1)
     xs = [MARGIN + (step + 0.5) * pitch for step in range(rules.track + 1)]
@@ -110,9 +133,9 @@ def _track(view: Any) -> list[str]:
     return [*shapes, svg.text(WIDTH - MARGIN, 76, legend, 10.5, "end", css="muted")]
 
 
-def _quilt(view: Any, seat: int, name: str) -> list[str]:
+def _quilt(view: View, seat: int, name: str) -> list[str]:
     left, bottom = QUILT_LEFT[seat], QUILT_BOTTOM
-    quilt = view.quilts[seat]
+    quilt, empty = view.quilts[seat], cells_at(view.state.seats[seat].empty())
     name = shortened(name, NAME_LETTERS)
     title = f"{name}: {counted(view.buttons[seat], 'button')}, income {view.income[seat]}"
     bonus = f" + {view.rules.bonus} for 7×7" if view.bonus_seat == seat else ""
@@ -128,7 +151,7 @@ def _quilt(view: Any, seat: int, name: str) -> list[str]:
         along = (i + 0.5) * CELL
         shapes.append(svg.text(left + along, bottom + 11, COLUMNS[i], 11, css="muted"))
         shapes.append(svg.text(left - 10, bottom - along, i + 1, 11, css="muted"))
-    shapes += [_square(seat, cell, css="panel rule") for cell in np.argwhere(quilt == EMPTY)]
+    shapes += [_square(seat, cell, css="panel rule") for cell in empty]
     for piece in np.unique(quilt[quilt != EMPTY]).tolist():
         cells = cells_at(np.flatnonzero(quilt == piece))
         shapes.append(_shape(cells, left, bottom, CELL, cloth(piece)))
@@ -139,8 +162,8 @@ def _quilt(view: Any, seat: int, name: str) -> list[str]:
     return shapes
 
 
-def _square(seat: int, cell: Any, inset: int = 0, **attributes: Any) -> str:
-    x, y = QUILT_LEFT[seat] + int(cell[1]) * CELL, QUILT_TOP + (SIDE - 1 - int(cell[0])) * CELL
+def _square(seat: int, cell: tuple[int, int], inset: int = 0, **attributes: Any) -> str:
+    x, y = QUILT_LEFT[seat] + cell[1] * CELL, QUILT_TOP + (SIDE - 1 - cell[0]) * CELL
     return svg.rect(x + inset, y + inset, CELL - 2 * inset, CELL - 2 * inset, **attributes)
 
 
@@ -168,7 +191,9 @@ def _targets(seat: int, moves: Sequence[Move], held: Held | None, best: Move | N
     return shapes
 
 
-def _card(view: Any, place: int, moves: Sequence[Move], held: Held | None, best: Any) -> str:
+def _card(
+    view: View, place: int, moves: Sequence[Move], held: Held | None, best: Move | None
+) -> str:
     number = view.offer[place]
     patch = view.rules.patches[number - 1]
     width, height = CARD
@@ -191,7 +216,7 @@ def _card(view: Any, place: int, moves: Sequence[Move], held: Held | None, best:
     return svg.tag("g", *parts)
 
 
-def _buttons(moves: Sequence[Move], held: Held | None, best: Any) -> list[str]:
+def _buttons(moves: Sequence[Move], held: Held | None, best: Move | None) -> list[str]:
     width = 150
     x = WIDTH - MARGIN - width
     shapes = []
@@ -218,20 +243,20 @@ def _thumbnail(index: int, number: int, patch: Patch, numbered: bool) -> str:
 
 
 def draw(
-    view: Any,
-    moves: Sequence[Move] = (),
-    hint: pd.DataFrame | None = None,
-    names: Sequence[str] | None = None,
+    view: View,
+    moves: Sequence[Move],
+    hint: pd.DataFrame | None,
+    seats: Seats,
     held: Held | None = None,
 ) -> svg.Drawing:
     """The position. With `moves` it can be clicked; `held` is the patch being placed."""
     best = None if hint is None else hint["move"].iloc[0]
-    first, second = names or ("Seat 0", "Seat 1")
+    first, second = seats.names
     shapes = [*_track(view), *_quilt(view, 0, first), *_quilt(view, 1, second)]
-    if moves:
+    if moves and view.to_move is not None:
         shapes += _targets(view.to_move, moves, held, best) + _buttons(moves, held, best)
     shapes += [_card(view, place, moves, held, best) for place in range(len(view.offer))]
-    unshuffled = view.to_move is not None and view.to_move < 0
+    unshuffled = view.to_move == CHANCE
     rest = range(1, len(view.rules.patches) + 1) if unshuffled else view.circle[len(view.offer) :]
     if rest:
         heading = "The patches by number" if unshuffled else "Next in the circle"

@@ -6,7 +6,7 @@ import pytest
 
 from gamelab import patchwork
 from gamelab.core.errors import MissingExtraError
-from gamelab.patchwork.analysis.constraints import ENCODINGS, Model
+from gamelab.patchwork.analysis import ENCODINGS, Model
 
 cp_model = pytest.importorskip("ortools.sat.python.cp_model")
 either_encoding = pytest.mark.parametrize("encoding", ENCODINGS)

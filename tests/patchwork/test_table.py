@@ -1,11 +1,13 @@
-"""The table."""
+"""The table, and the advice for a real one."""
 
 import re
 
 import pytest
 
+import gamelab
 from gamelab import patchwork
-from gamelab.patchwork import Advance, Rulebook
+from gamelab.patchwork import Advance, Rulebook, Rules
+from tests.support.explorers import drive
 from tests.support.tables import targets_on, type_in, words_on
 
 QUICK = patchwork.agent("expert", nodes=50)
@@ -141,3 +143,24 @@ def test_a_patch_is_picked_turned_previewed_and_placed_in_the_browser(lab):
     expect(page.locator(".gamelab-table")).to_contain_text("Seat 0: buy 1 on c3 c4")
     expect(page.locator(".gamelab-board")).to_contain_text("2 × 79 empty")
     page.close()
+
+
+@pytest.mark.slow
+def test_every_control_of_the_advice_works():
+    texts = {
+        "circle": ["9 21"],
+        "mine": ["a1-c4"],
+        "theirs": ["a1-i6"],
+        "buttons": ["9 0"],
+        "income": ["0 1"],
+        "steps": ["2 9"],
+    }
+    choices = ["bonus", "leather"]  # which this position does not allow
+    drive(patchwork.explore_advice(), texts, may_refuse=choices, inert=choices)
+
+
+def test_the_advice_says_when_it_is_not_your_turn():
+    with pytest.warns(gamelab.TuningWarning):
+        explorer = patchwork.explore_advice(Rules(patches=[(1, 1, 0, "##")], track=3))
+    explorer.set(steps="2 1")
+    assert "not your turn" in str(explorer.error)

@@ -13,18 +13,29 @@ from matplotlib.collections import LineCollection, PolyCollection
 
 from gamelab.core import checks
 from gamelab.core.model.rules import checked_rules
+from gamelab.core.native.kernels import Array
 from gamelab.core.wording import counted, number_text
 from gamelab.ui.plots import charts, theme
 from gamelab.ui.plots.colours import GREY, INK
 from gamelab.ui.plots.labels import formatted
 
-from ..analysis.advice import best_of_each
-from ..analysis.packing import MAX_ORDER, Packing
-from ..rules.moves import Buy, Leather, Move
-from ..rules.options import OFFERED, Rules
-from ..rules.patches import LEATHER, cells_of, extent
-from ..rules.squares import SIDE, SQUARES, checked_quilt, named
+from .agents.placing import MAX_ORDER
+from .analysis import Packing, best_of_each
 from .board import PLAIN, cells_at, cloth, middle, outline
+from .notation import checked_quilt
+from .rules import (
+    LEATHER,
+    OFFERED,
+    SIDE,
+    SQUARES,
+    Buy,
+    Leather,
+    Move,
+    Rules,
+    cells_of,
+    extent,
+    named,
+)
 
 ACROSS, SHOWN = 6, 12
 BOARD_PITCH = (SIDE + 1.2, SIDE + 4)
@@ -39,9 +50,9 @@ class Canvas:
     """Squares and outlines, gathered so that many boards are drawn as quickly as one."""
 
     def __init__(self) -> None:
-        self._squares: list[Any] = []
+        self._squares: list[Array] = []
         self._fills: list[str] = []
-        self._edges: list[Any] = []
+        self._edges: list[Array] = []
 
     def shape(self, cells: Sequence[tuple[int, int]], x: float, y: float, fill: str) -> None:
         """Some cells with their outline, from a lower left corner."""
@@ -55,7 +66,7 @@ class Canvas:
         self._edges.append(np.add(SIDE * CORNERS, (x, y)))
         self.shape(cells_at(quilt), x, y, PLAIN)
 
-    def show(self, ax: Any, width: float, bottom: float, top: float) -> None:
+    def show(self, ax: Axes, width: float, bottom: float, top: float) -> None:
         """Draw it all, on axes that span this much."""
         corners: Any = np.reshape(self._squares, (-1, 4, 2))  # one array is quicker than many
         squares = PolyCollection(corners, fc=self._fills, ec=SEAM, lw=0.5)

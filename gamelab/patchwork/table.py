@@ -1,24 +1,30 @@
-"""The table to play Patchwork at."""
+"""The table to play Patchwork at, and advice for a real one."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import pandas as pd
+from matplotlib.axes import Axes
 
+from gamelab.core import checks
 from gamelab.core.model.game import Step
+from gamelab.core.model.notation import read_numbers
+from gamelab.core.model.rules import checked_rules
 from gamelab.core.native.kernels import CHANCE
 from gamelab.ui.plots import svg
+from gamelab.ui.plots.boards import seats_of
 from gamelab.ui.plots.text import table_html
+from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.explorer import Explorer, explore
 from gamelab.ui.widgets.sitting import Wording
 from gamelab.ui.widgets.table import KEYS, GameTable
 
-from ..analysis.advice import best_of_each
-from ..notation import why_not
-from ..plots.board import Held, draw, holding
-from ..rules.moves import Buy, Move
-from ..rules.options import PENALTY, Rules
-from ..rules.patches import cells_of, flipped, turned
+from .analysis import advise, best_of_each
+from .board import Held, draw, holding
+from .notation import checked_quilt, why_not
+from .plots import plot_advice
+from .rules import PENALTY, Buy, Move, Rules, cells_of, flipped, turned
 
 TURNS = {"turn": turned, "flip": flipped}
 
@@ -38,7 +44,7 @@ class Table(GameTable):
         self.sitting.pencilled[:] = [held] if held else []
 
     def scene(self, view: Any, moves: list[Move], hint: pd.DataFrame | None) -> svg.Drawing:
-        return draw(view, moves, hint, self.game.names, self._held)
+        return draw(view, moves, hint, seats_of(view, self.game), self._held)
 
     def hint(self) -> None:
         """Rank advancing and each patch's best place, and pick up the best the right way round."""
@@ -60,7 +66,8 @@ class Table(GameTable):
         return None
 
     def _picks(self) -> dict[str, int]:
-        return {f"pick {number}": number for number in getattr(self.game.view(), "offer", ())}
+        offer = self.game.view().offer if self.game.players == 2 else ()  # the board is for two
+        return {f"pick {number}": number for number in offer}
 
     def _pick(self, number: int, moves: list[Move]) -> None:
         """Take a patch in hand: as it is drawn if it fits so, or else in a way that does."""
@@ -109,3 +116,51 @@ class Table(GameTable):
 
     def describe(self, step: Step) -> str:
         return "" if step.move is None else super().describe(step)
+
+
+TABLE_BOXES = {  # label, placeholder, and the entries of a game that has just begun
+    "circle": ("circle", "from the marker on", "21 9 24 25-33 10-20 2-7 22 1"),
+    "mine": ("your quilt", "such as a1-c2 d1", "a1-d1 a2-a3"),
+    "theirs": ("their quilt", "such as a1-c2 d1", "a1-d1 a2 d2"),
+    "buttons": ("buttons", "yours, theirs", "4 5"),
+    "income": ("income", "yours, theirs", "1 1"),
+    "steps": ("steps", "yours, theirs", "4 5"),
+}
+EXAMPLES = {"mine": ["a1-c4 d1-f2"], "buttons": ["12 5"]}
+
+
+def explore_advice(rules: Rules | None = None) -> Explorer:
+    """Advice for your turn at a real table. In each pair of numbers, yours comes first."""
+    rules = checked_rules(rules, Rules)
+
+    def show_advice(ax: Axes, leather: bool, bonus: int | None, **typed: str) -> None:
+        steps = read_numbers("steps", typed["steps"], whole=True)
+        own, other = checks.wholes("steps", steps, 0, rules.track, fewest=2, most=2)
+        if own > other and not leather:
+            raise ValueError("it is not your turn: whoever is further back on the track moves")
+        mine = checked_quilt("your quilt", typed["mine"])
+        theirs = checked_quilt("their quilt", typed["theirs"])
+        advice = advise(
+            typed["circle"],
+            quilts=[mine, theirs],
+            buttons=typed["buttons"],
+            income=typed["income"],
+            positions=steps,
+            to_move=0,
+            leather_due=int(leather),
+            bonus_seat=bonus,
+            rules=rules,
+        )
+        plot_advice(advice, ax)
+
+    boxes = {
+        name: controls.text(label, entry, placeholder, EXAMPLES.get(name, ()))
+        for name, (label, placeholder, entry) in TABLE_BOXES.items()
+    }
+    if rules != Rules():  # under which those entries may be impossible
+        boxes["circle"].value = f"1-{len(rules.patches)}"
+        boxes["income"].value = boxes["steps"].value = "0 0"
+    holders = {"as the quilts show": None, "yours": 0, "theirs": 1}
+    bonus = controls.menu("7×7 bonus", None, holders.items())
+    leather = controls.switch("a 1×1 patch is due")
+    return explore(show_advice, "patchwork-advice", (9, 3.4), **boxes, bonus=bonus, leather=leather)

@@ -1,1 +1,0 @@
-"""Advice, and the packing experiment with its constraint model."""
