@@ -4,59 +4,24 @@ from __future__ import annotations
 
 import collections
 import itertools
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 
 from gamelab.core import checks
+from gamelab.core.model import game
 from gamelab.core.model.agents import agent_function
-from gamelab.core.model.engine import Engine, Kernels
-from gamelab.core.model.game import Game as CoreGame
-from gamelab.core.model.game import game_at
+from gamelab.core.model.engine import Board, Engine, Kernels
 from gamelab.core.model.rules import checked_rules, packed
-from gamelab.core.model.TRANSITION import no_unpack, old_board, record_field, state_of
-from gamelab.core.model.view import View as CoreView
 from gamelab.core.native.kernels import Array, Record
 
-from .agents.catalogue import SPECS, best
-from .agents.estimate import ESTIMATOR
-from .files import LETTERS
-from .notation import checked_grids, checked_roll, either_way, explain, parse
-from .rules import compiled
-from .rules.compiled import has_room, pack_rules
-from .rules.options import MAX_PLAYERS, Rules
-from .rules.rulebook import Rulebook
-from .rules.sheet import EMPTY, Place
-from .rules.twin import record_of as pack
-
-
-class View(CoreView):
-    """Every sheet is public."""
-
-    __slots__ = ()
-
-    round = record_field("round", "The number of the roll, from 1; 0 during the start symbols.")
-
-    @property
-    def grids(self) -> Array:
-        """Each seat's sheet, indexed by seat, row and column; 0 is an empty cell."""
-        size = self.rules.size
-        cells = state_of(self)["grids"][: self.players, : size**2]
-        grids = cells.astype(int).reshape(-1, size, size)
-        grids.flags.writeable = False
-        return grids
-
-    @property
-    def grid(self) -> Array | None:
-        """This seat's own sheet. A spectator has none, unless there is only one."""
-        if self.seat is None and self.players > 1:
-            return None
-        return self.grids[self.seat or 0]
-
-    @property
-    def roll(self) -> tuple[int, ...]:
-        """The two symbols to place; none while dice are due, or once the game is over."""
-        return tuple(die for die in state_of(self)["dice"].tolist() if die != EMPTY)
+from . import board, compiled
+from .agents import SPECS, best
+from .agents.search import ESTIMATOR
+from .compiled import has_room
+from .notation import LETTERS, GridLike, checked_grids, checked_roll, either_way, explain, parse
+from .rules import EMPTY, MAX_PLAYERS, Place, Rulebook, Rules, View
 
 
 def action_count(rules: Rules, players: int) -> int:
@@ -74,7 +39,7 @@ def action(rules: Rules, players: int, move: Place) -> int:
 
 def features(view: View) -> Array:
     """The seat's own sheet and then the roll, each symbol one-hot."""
-    symbols = [*view.grids[view.seat or 0].flat, *(view.roll or (EMPTY, EMPTY))]
+    symbols = [*view.state.sheets[view.seat or 0], *(view.roll or (EMPTY, EMPTY))]
     return np.eye(view.rules.faces + 1, dtype=np.float32)[symbols].ravel()
 
 
@@ -158,13 +123,13 @@ KERNELS = Kernels(
     decode=compiled.decode,
     max_moves=2 * compiled.MAX_PAIRS,
     estimator=ESTIMATOR,
-    pack_rules=pack_rules,
-    pack=pack,
-    unpack=no_unpack,
+    pack_rules=compiled.pack_rules,
+    pack=compiled.pack,
+    unpack=compiled.unpack,
 )
 
 
-class Game(CoreGame):
+class Game(game.Game):
     """A game of Criss Cross for one to six, by default one.
 
     >>> game = Game(dice="manual")
@@ -178,7 +143,7 @@ class Game(CoreGame):
         title="Criss Cross",
         rules=Rules,
         view=View,
-        board=old_board("gamelab.crisscross.plots.board", True),
+        board=Board(board.draw, board.placements),
         players=range(1, MAX_PLAYERS + 1),
         usual_players=1,
         counts=compiled.COUNTED,
@@ -197,10 +162,10 @@ class Game(CoreGame):
     )
 
     @classmethod
-    def from_position(
+    def from_position(  # type: ignore[override]
         cls,
-        grids: Any,
-        roll: Any = None,
+        grids: GridLike,
+        roll: str | Sequence[int] | None = None,
         to_move: int = 0,
         *,
         rules: Rules | None = None,
@@ -230,7 +195,7 @@ class Game(CoreGame):
         else:
             compiled.next_round(packed(rules), state)
         position = {"grids": sheets, "roll": roll, "to_move": to_move}
-        return game_at(rules, state, position, seed, dice)
+        return game.game_at(rules, state, position, seed, dice)
 
     def play(self, move: Place | str) -> None:
         """Play a legal move, or its text. A double may be given either way round."""

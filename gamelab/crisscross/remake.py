@@ -6,9 +6,8 @@ import functools
 
 from gamelab.core.files.shipped import remake
 
-from .agents.training import train
-from .agents.weights import SHIPPED
-from .rules.options import USUAL
+from .agents.training import SHIPPED, train
+from .rules import USUAL
 
 MAKERS = {
     file: functools.partial(train, rules, games=4_000_000 if rules == USUAL else 1_500_000, seed=1)

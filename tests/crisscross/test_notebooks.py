@@ -5,11 +5,13 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
+import gamelab
 from gamelab import crisscross
 from gamelab.crisscross import Rules
 from gamelab.ui.plots.text import DISAGREE
-from tests.crisscross.analysis.test_random_grids import MEANS
+from tests.crisscross.test_analysis import MEANS
 from tests.support.explorers import drive
 from tests.support.notebooks import reader
 
@@ -100,6 +102,21 @@ def test_another_score_for_a_line_reaches_everything(way, example, two_pairs):
     assert title_of(grid).startswith(f"This grid scores {example}:")
     assert f"the usual table: {shown}" in legend_of(tables)
     assert {f"exact mean, {shown}", "the package's scoring, −13.52"} <= set(legend_of(scores))
+
+
+def test_the_packages_outline_is_exported_with_the_histogram():
+    def exported(found):
+        ax = Figure().gca()
+        found["draw_chance"](ax, 1000, Rules(), seed=1)
+        return pd.read_csv(gamelab.export(ax.figure, "scores.csv", overwrite=True))
+
+    assert "package_share" not in exported(scoring().read())
+    table = exported(scoring().edit(LAST_LINE, LAST_LINE.replace("sum", "max")))
+    theirs = crisscross.score_distribution(1000, seed=1)
+    outline = table[table["package_share"] > 0]
+    assert outline["score"].tolist() == theirs["score"].tolist()
+    assert outline["package_share"].tolist() == pytest.approx(theirs["share"].tolist())
+    assert (table["count"].sum(), table["share"].sum()) == pytest.approx((1000, 1))
 
 
 def test_the_other_claims_can_fail():

@@ -1,29 +1,37 @@
-"""Sheets to play on."""
+"""Sheets to play on, and advice with controls."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import pandas as pd
+from matplotlib.axes import Axes
 
 from gamelab.core import checks
 from gamelab.core.experiments.post_mortem import review
-from gamelab.core.model.agents import AgentLike
+from gamelab.core.model.agents import BEST, AgentLike
+from gamelab.core.model.rules import checked_rules
 from gamelab.core.solvers.training import TrainedAgent
 from gamelab.core.wording import number_text
 from gamelab.ui.plots import svg
+from gamelab.ui.plots.boards import seats_of
 from gamelab.ui.plots.text import escaped, table_html
 from gamelab.ui.widgets import controls
+from gamelab.ui.widgets.explorer import Explorer, explore
 from gamelab.ui.widgets.table import GameTable
 
-from ..agents.weights import for_a_sheet
-from ..analysis.advice import adviser
-from ..analysis.rematch import rematch
-from ..game import Game
-from ..notation import either_way
-from ..plots import board
-from ..rules.options import Rules
-from ..rules.sheet import Place
+from . import board
+from .agents.training import for_a_sheet
+from .analysis import advise, adviser, rematch
+from .game import Game
+from .notation import either_way
+from .plots import plot_advice
+from .rules import USUAL, Place, Rules
+
+MIDGAME = "3 3 5 . . / 3 1 5 . . / 2 1 . . . / 2 . . . . / . . . . ."
+ENDGAME = "11123 / 44423 / 55523 / 666.. / 12..."
+ROLLS = ("1 1", "2 2", "3 3", "1 2", "2 3", "3 5", "4 6", "6 3")
+ADVICE_SHOWN = 5
 
 
 class Table(GameTable):
@@ -36,22 +44,19 @@ class Table(GameTable):
 
     rules_type = Rules
 
-    def rule_controls(self) -> dict[str, Any]:
-        return {"placement": controls.menu("placement", "adjacent", ["adjacent", "free"])}
-
     def _chosen_cell(self) -> str | None:
         """Where the first die is pencilled in."""
         pencilled = self.sitting.pencilled
         return pencilled[0] if pencilled and self.sitting.moves else None
 
     def scene(self, view: Any, moves: list[Place], hint: pd.DataFrame | None) -> svg.Drawing:
-        return board.draw(view, moves, hint, self.game.names, self._chosen_cell())
+        return board.draw(view, moves, hint, seats_of(view, self.game), self._chosen_cell())
 
     def clicked(self, target: str, moves: list[Place]) -> Place | None:
         view = self.game.view()
         chosen = self._chosen_cell()
         if chosen is None:
-            cells = sorted(board.choices(moves, board.roll_in(view), None))
+            cells = sorted(board.choices(board.placements(view, moves), view.roll, None))
             self.sitting.pencilled.append(
                 checks.choice("the cell for the first die", target, cells)
             )
@@ -62,17 +67,17 @@ class Table(GameTable):
             return move if move in moves else either_way(view, move)
         return None
 
-    def _trained(self) -> TrainedAgent | None:
-        """An agent at the table that was trained for its rules."""
+    def _strongest(self) -> AgentLike:
+        """An agent at the table that was trained for its rules, or else the best built-in one."""
         rules = for_a_sheet(self.game.rules)
         trained = (
             seat.agent for seat in self.sitting.seats if isinstance(seat.agent, TrainedAgent)
         )
-        return next((agent for agent in trained if for_a_sheet(agent.rules) == rules), None)
+        return next((agent for agent in trained if for_a_sheet(agent.rules) == rules), BEST)
 
     def adviser(self) -> AgentLike:
         compiled = isinstance(self.game, Game)
-        return adviser(self.game.rules, self._trained()) if compiled else super().adviser()
+        return adviser(self.game.rules, self._strongest()) if compiled else super().adviser()
 
     def notes(self) -> str:
         if not self.game.finished or not isinstance(self.game, Game):
@@ -88,14 +93,13 @@ class Table(GameTable):
         rolls = pd.Series([step.dice for step in game.history]).ffill()[own["step"]]
         table = own[["move", "advice", "cost"]].set_axis(["played", "best", "cost"], axis=1)
         table.insert(0, "roll", [" ".join(map(str, dice)) for dice in rolls])
-        again = self.sitting.once(rematch, game, self._trained() or "best", seat)
+        again = self.sitting.once(rematch, game, self._strongest(), seat)
         said = (
             f"{game.names[seat]} scored {number_text(game.scores[seat])}, with moves that cost "
             f"about {own['cost'].sum():.1f} points in all. {_rematch_told(game, seat, again)}"
         )
-        sheet = board.draw_sheet(
-            again.view().grid, game.rules, f"Replayed from the {again.view().grid[0, 0]}"
-        )
+        grid = again.view().grid
+        sheet = board.draw_sheet(grid, game.rules, f"Replayed from the {grid[0, 0]}", *again.scores)
         return (
             f"<p>{escaped(said)}</p>"
             '<div style="display:flex;flex-wrap:wrap;gap:24px;align-items:start">'
@@ -116,3 +120,22 @@ def _rematch_told(game: Game, seat: int, again: Game) -> str:
         if start != starts[seat]
     ]
     return f"{said} The start symbol matters: {'; '.join(others)}." if others else said
+
+
+def explore_advice(rules: Rules | None = None, agent: AgentLike = BEST) -> Explorer:
+    """Where a roll should go on a sheet that you type, as a built-in or trained agent sees it."""
+    rules = checked_rules(rules, Rules)
+
+    def draw(ax: Axes, grid: str, roll: str) -> pd.DataFrame:
+        advice = advise(grid, roll, rules, agent)
+        plot_advice(advice, ax=ax)
+        return advice.head(ADVICE_SHOWN)
+
+    cells = ["1"] + ["."] * (rules.size**2 - 1)
+    fresh = " / ".join(" ".join(cells[row :: rules.size]) for row in range(rules.size))
+    usual = (rules.size, rules.faces) == (USUAL.size, USUAL.faces)
+    sheets = (MIDGAME, fresh, ENDGAME) if usual else (fresh,)
+    rolls = ("5 1", *ROLLS) if usual else ROLLS[: min(rules.faces, 3)]
+    grid = controls.text("your sheet", sheets[0], examples=sheets, width=500)
+    roll = controls.text("roll", rolls[0], examples=rolls)
+    return explore(draw, "crisscross-advice", (7.5, 4.3), grid=grid, roll=roll)

@@ -1,4 +1,4 @@
-"""The sheet to play on."""
+"""The sheet to play on, and advice with controls."""
 
 import html
 import re
@@ -7,8 +7,8 @@ import pytest
 
 import gamelab
 from gamelab import crisscross
-from gamelab.crisscross import Game, Place, Rulebook, Rules, Table
-from gamelab.crisscross.plots import board
+from gamelab.crisscross import Game, Place, Rulebook, Rules, Table, board
+from tests.support.explorers import drive
 
 FRESH = "1.... / ..... / ..... / ..... / ....."
 
@@ -166,3 +166,7 @@ def test_a_move_an_undo_and_a_hint_in_a_browser(lab):
     page.get_by_role("button", name="Hint").click()
     expect(board.locator(".hinted")).to_have_count(2)
     page.close()
+
+
+def test_grids_and_rolls_can_be_typed():
+    drive(crisscross.explore_advice(), {"grid": [FRESH], "roll": ["66", "b, c"]})

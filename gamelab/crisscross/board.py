@@ -9,20 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamelab.core.native.kernels import CHANCE, Array
+from gamelab.core.model.engine import Seats
+from gamelab.core.model.rules import rulebook_of
+from gamelab.core.native.kernels import Array
 from gamelab.core.wording import counted
 from gamelab.ui.plots import svg
 from gamelab.ui.plots.colours import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, YELLOW
 from gamelab.ui.plots.labels import formatted, shortened
-from gamelab.ui.plots.rulebook_board import with_buttons
 
-from ..rules.options import Rules
-from ..rules.rulebook import Rulebook
-from ..rules.scoring import Line, lines_in
-from ..rules.sheet import COLUMNS, EMPTY, Place, lines_of, rolls_in, row_and_column
+from .rules import COLUMNS, EMPTY, Place, Rules, View, lines_in, rolls_in, row_and_column
 
-DRAWS_RULEBOOKS = True
-"""So that a house rule's scores and pairs show, and not the compiled rules'."""
 CELL = 48
 LEFT, TOP = 30, 62
 MARGIN = 50
@@ -41,83 +37,70 @@ def colour_of(symbol: int) -> str:
 
 def choices(
     moves: Sequence[Place], roll: Sequence[int], chosen: str | None
-) -> dict[str, list[Any]]:
+) -> dict[str, list[Place]]:
     """The cells that the next die may go in, each with the moves that put it there."""
-    found: dict[str, list[Any]] = {}
-    for move in (move for move in moves if isinstance(move, Place)):
+    found: dict[str, list[Place]] = {}
+    for move in moves:
         for first, second in {move, move[::-1]} if roll[0] == roll[1] else [move]:
             if chosen in (None, first):
                 found.setdefault(second if chosen else first, []).append(move)
     return found
 
 
-def roll_in(view: Any) -> tuple[int, ...]:
-    """The dice that are to be written, under compiled or plain rules."""
-    return view.state.dice if isinstance(view.rules, Rulebook) else view.roll
+def placements(view: View, moves: Sequence[object]) -> list[Place]:
+    """The moves that a sheet can offer. A house rule's others become buttons under it."""
+    return [move for move in moves if isinstance(move, Place)]
 
 
 def draw(
-    view: Any,
-    moves: Sequence[Any] = (),
-    hint: pd.DataFrame | None = None,
-    names: Sequence[str] | None = None,
+    view: View,
+    moves: Sequence[Place],
+    hint: pd.DataFrame | None,
+    seats: Seats,
     chosen: str | None = None,
 ) -> svg.Drawing:
     """Every seat's sheet, under the roll. `chosen` is the cell picked for the first die."""
-    size = view.rules.size
-    plain = isinstance(view.rules, Rulebook)
-    grids = np.reshape(view.state.sheets, (-1, size, size)) if plain else view.grids
-    totals = view.rules.scores(view.state) if plain else [None] * view.players
-    roll = roll_in(view)
-    width, height = _extent(size)
+    totals = rulebook_of(view.rules).scores(view.state)
+    width, height = _extent(view.rules.size)
     across = min(view.players, max(1, WIDEST // width))
-    shapes = [_roll_bar(view, grids, _request(roll, moves, hint, chosen))]
-    for seat, grid in enumerate(grids):
-        name = names[seat] if names else f"Seat {seat}"
-        parts = _sheet(grid, view.rules, name, seat == view.to_move, totals[seat])
+    shapes = [_roll_bar(view, _request(view.roll, hint, chosen) if moves else [])]
+    for seat, grid in enumerate(view.grids):
+        parts = _sheet(grid, view.rules, seats.names[seat], totals[seat], seat == view.to_move)
         if seat == view.to_move:
-            parts += _advice(roll, hint, chosen) + _buttons(roll, moves, chosen)
+            parts += _advice(view.roll, hint, chosen) + _buttons(view.roll, moves, chosen)
         x, y = seat % across * width, BAR + seat // across * height
         shapes.append(svg.tag("g", *parts, transform=f"translate({x} {y})"))
     bottom = BAR + math.ceil(view.players / across) * height
-    drawing = svg.Drawing(max(across * width, 480), bottom, shapes, "Criss Cross sheets")
-    return with_buttons(drawing, [move for move in moves if not isinstance(move, Place)], hint)
+    return svg.Drawing(max(across * width, 480), bottom, shapes, "Criss Cross sheets")
 
 
-def draw_sheet(grid: Array, rules: Rules, name: str) -> svg.Drawing:
+def draw_sheet(grid: Array, rules: Rules, name: str, total: float) -> svg.Drawing:
     """One sheet under a name."""
-    return svg.Drawing(*_extent(rules.size), _sheet(grid, rules, name, False), name)
+    return svg.Drawing(*_extent(rules.size), _sheet(grid, rules, name, total, False), name)
 
 
 def _extent(size: int) -> tuple[int, int]:
     return LEFT + size * CELL + MARGIN, TOP + size * CELL + 36
 
 
-def _request(
-    roll: Sequence[int], moves: Sequence[Any], hint: pd.DataFrame | None, chosen: str | None
-) -> list[str]:
+def _request(roll: Sequence[int], hint: pd.DataFrame | None, chosen: str | None) -> list[str]:
     """What the person to move is asked, and what a hint's small numbers mean."""
-    if not any(isinstance(move, Place) for move in moves):
-        return []
     question = f"Where does the {roll[bool(chosen)]} go?"
     if hint is None:
         return [question]
     return [question, f"Small numbers: {hint.attrs['unit']}"] if hint["value"].notna().any() else []
 
 
-def _roll_bar(view: Any, grids: Array, request: list[str]) -> str:
-    starts = grids[:, 0, 0]
+def _roll_bar(view: View, request: list[str]) -> str:
     if view.to_move is None:
         stage = "The end"
-    elif EMPTY in starts:
+    elif view.round == 0:
         stage = "Start symbols"
         request = ["One that is taken is rolled again."] if view.rules.distinct_starts else []
     else:
-        waiting = grids if view.to_move == CHANCE else grids[[view.to_move]]
-        written = np.count_nonzero(waiting, axis=(1, 2)).max() // 2
-        stage = f"Roll {written + 1} of {rolls_in(view.rules.size)}"
+        stage = f"Roll {view.round} of {rolls_in(view.rules.size)}"
     parts = [svg.text(LEFT, 30, stage, 15, "start")]
-    parts += [_symbol(160 + 42 * n, 30, symbol) for n, symbol in enumerate(roll_in(view))]
+    parts += [_symbol(160 + 42 * n, 30, symbol) for n, symbol in enumerate(view.roll)]
     for number, words in enumerate(request):
         y = 30 + 18 * number - 9 * (len(request) - 1)
         parts.append(svg.text(232, y, words, 12 if number else 14, "start"))
@@ -142,24 +125,10 @@ def _symbol(x: float, y: float, symbol: int, **attributes: Any) -> str:
     return svg.tag("g", disc, svg.text(x, y, symbol, 17, fill=INK, font_weight=700), **attributes)
 
 
-def _lines(grid: Array, rules: Rules) -> list[Line]:
-    """The usual lines, with the points that these rules give them."""
-    lines = lines_in(grid, rules)
-    if isinstance(rules, Rulebook):
-        scored = [sorted(line) for line in rules.lines()]
-        for number, cells in enumerate(map(list, lines_of(rules.size))):
-            points = rules.line_score(grid.flat[cells].tolist())
-            lines[number] = lines[number]._replace(points=points, times=scored.count(cells))
-    return lines
-
-
-def _sheet(
-    grid: Array, rules: Rules, name: str, to_move: bool, total: float | None = None
-) -> list[str]:
-    """A grid with its runs, the score of each line, and the total: by default that of the lines."""
+def _sheet(grid: Array, rules: Rules, name: str, total: float, to_move: bool) -> list[str]:
+    """A grid with its runs, the score of each line, and the total."""
     size = rules.size
-    lines = _lines(grid, rules)
-    total = sum(line.points * line.times for line in lines) if total is None else total
+    lines = lines_in(grid, rules)
     heading = f"{shortened(name, LONGEST_NAME)}: {counted(total, 'point')}"
     parts = [svg.text(LEFT, 20, heading, 15, "start", font_weight=700 if to_move else 400)]
     for cell in np.ndindex(size, size):
@@ -210,7 +179,7 @@ def _advice(roll: Sequence[int], hint: pd.DataFrame | None, chosen: str | None) 
     return parts
 
 
-def _buttons(roll: Sequence[int], moves: Sequence[Any], chosen: str | None) -> list[str]:
+def _buttons(roll: Sequence[int], moves: Sequence[Place], chosen: str | None) -> list[str]:
     def mark(name: str) -> str:
         return _square(*_centre_of(name), 2, rx=4, fill="none", css="mark")
 

@@ -63,6 +63,13 @@ def test_advice_is_shaded_in_its_color():
     assert red > 0.9 > 0.3 > blue
 
 
+def test_advice_is_drawn_in_its_agents_unit():
+    ax = crisscross.plot_advice(crisscross.advise(FRESH, "1 1", agent="greedy"))
+    assert "for a score now of" in ax.get_title().replace("\n", " ")
+    with pytest.raises(ValueError, match="a value for each move"):
+        crisscross.plot_advice(crisscross.advise(FRESH, "1 1", agent="random"))
+
+
 def test_two_sets_of_rules_are_not_pooled():
     both = Rules(), Rules(penalty=0, diagonal=0)
     scores = pd.concat([crisscross.solo_scores(["greedy"], 9, 1, rules=rules) for rules in both])

@@ -1,10 +1,20 @@
-"""The rules as kernels, which see a sheet as a flat array of cells, row by row."""
+"""The rules as kernels, and a `State` to and from their record.
+
+Kernels look a line's points up by its joins: a number with a bit for each two neighbours, which is
+set if they belong to one run.
+"""
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator
+
 import numpy as np
 
+from gamelab.core.model.rules import rulebook_of
+from gamelab.core.native.chance import DICE, game_key, scale, subkey
 from gamelab.core.native.kernels import (
+    CHANCE,
     COUNTS,
     OVER,
     SCORE,
@@ -20,12 +30,19 @@ from gamelab.core.native.kernels import (
     state_type,
 )
 
-from .options import MAX_SIZE, Rules
-from .scoring import every_joining, joins_in, line_points, runs_in, score, times_counted
-from .sheet import EMPTY, Place, cell_name, lines_of, pairs_of
+from .rules import (
+    EMPTY,
+    MAX_SEATS,
+    MAX_SIZE,
+    Place,
+    Rulebook,
+    Rules,
+    State,
+    cell_name,
+    lines_of,
+    pairs_of,
+)
 
-MAX_SEATS = 8
-"""A state has room for the largest table of the plain rulebook."""
 MAX_CELLS = MAX_SIZE**2
 MAX_LINES = 2 * MAX_SIZE + 1
 MAX_PAIRS = MAX_CELLS * (MAX_CELLS - 1) // 2
@@ -59,15 +76,21 @@ STATE = state_type(
 )
 
 
+def every_joining(size: int) -> Iterator[list[int]]:
+    """A line for each way that neighbours can match or differ, in the order of their joins."""
+    for differs in itertools.product((True, False), repeat=size - 1):
+        yield list(itertools.accumulate(reversed(differs), initial=1))
+
+
 def pack_rules(rules: Rules) -> Record:
     size = rules.size
     lines = lines_of(size)
     pairs = pairs_of(size, rules.placement)
-    points = [line_points(rules, runs_in(line)) for line in every_joining(size)]
+    points = [rulebook_of(rules).line_score(line) for line in every_joining(size)]
     counts = {"cell_count": size**2, "line_count": len(lines), "pair_count": len(pairs)}
     record = new_record(RULES, size=size, faces=rules.faces, **counts)
     record["distinct_starts"] = rules.distinct_starts
-    record["times"][: len(lines)] = times_counted(rules)
+    record["times"][: len(lines)] = [1] * (2 * size) + [rules.diagonal]
     record["points"][: len(points)] = points
     record["lines"][: len(lines), :size] = lines
     record["pairs"][: len(pairs)] = pairs
@@ -77,6 +100,69 @@ def pack_rules(rules: Rules) -> Record:
 def decode(rules: Rules, code: int) -> Place:
     """The move that a kernel's code stands for."""
     return Place(*(cell_name(cell, rules.size) for cell in divmod(code, MAX_CELLS)))
+
+
+def unpack(rules: Rules, record: Record) -> State:
+    """The rulebook's state for a record."""
+    sheets = record["grids"][: record["players"], : rules.size**2].tolist()
+    seat = int(record["to_move"])
+    if seat < 0:
+        return State(tuple(map(tuple, sheets)))
+    return State(tuple(map(tuple, sheets)), tuple(record["dice"].tolist()), seat)
+
+
+def pack(book: Rulebook, state: State) -> Record | None:
+    """The record for a rulebook's state; None if a house rule has brought other dice or cells."""
+    known = set(range(book.faces + 1))
+    fits = all(len(sheet) == book.size**2 and known.issuperset(sheet) for sheet in state.sheets)
+    rolled = len(state.dice) == 2 and (known - {0}).issuperset(state.dice)
+    to_move = book.to_move(state)
+    if not fits or not (rolled or to_move in (CHANCE, None)):
+        return None
+    players = len(state.sheets)
+    written = np.count_nonzero(state.sheets, axis=1) // 2
+    record = new_record(STATE, players=players)
+    record["grids"][:players, : book.size**2] = state.sheets
+    record["turns"][:players] = written
+    if to_move is None:
+        record["to_move"] = OVER
+        record["round"] = written.max()
+    elif to_move != CHANCE:
+        record["to_move"] = to_move
+        record["round"] = written[to_move] + 1
+        record["dice"] = state.dice
+    else:
+        roller = book.roller(state)
+        record["to_move"] = CHANCE
+        record["round"] = written.max() + 1 if roller is None else 0
+        record["roll_seat"] = SHARED if roller is None else roller
+        record["roll_count"] = 2 if roller is None else 1
+        record["roll_faces"] = book.faces
+    return record
+
+
+@kernel(inline="always")
+def joined(symbol: int, other: int) -> bool:
+    """Whether two neighbours in a line belong to one run."""
+    return (symbol == other) & (symbol != EMPTY)
+
+
+@kernel(inline="always")
+def joins_in(rules: Record, grid: Array, line: int) -> int:
+    """The joins of a line: 0 if it has no run."""
+    joins = 0
+    for i in range(rules.size - 1):
+        joins |= joined(grid[rules.lines[line, i]], grid[rules.lines[line, i + 1]]) << i
+    return joins
+
+
+@kernel
+def score(rules: Record, grid: Array) -> int:
+    """The points of all lines, each as often as it counts."""
+    total = 0
+    for line in range(rules.line_count):
+        total += rules.times[line] * rules.points[joins_in(rules, grid, line)]
+    return total
 
 
 @kernel(inline="always")
@@ -202,3 +288,71 @@ def outcome(rules: Record, state: Record, table: Array) -> None:
             table[seat, EMPTY_CELLS] += grid[cell] == EMPTY
         for line in range(rules.line_count):
             table[seat, PENALTIES] += rules.times[line] > 0 and joins_in(rules, grid, line) == 0
+
+
+# Many grids at once. A block has a row per cell and a column per grid, so that the processor
+# handles many grids in one instruction.
+
+WIDTH = 256
+
+
+@kernel
+def draw_block(rules: Record, seed: int, first: int, block: Array) -> None:
+    """Fill a block with the grids of a seed, from number `first`. A hash gives two symbols."""
+    faces = rules.faces
+    for cell in range(0, rules.cell_count, 2):
+        key = game_key(seed, cell, DICE)
+        upper, lower = block[cell], block[cell + 1]
+        for i in range(WIDTH):
+            bits = subkey(key, first + i)
+            upper[i] = 1 + scale(bits, faces)
+            lower[i] = 1 + scale(bits << np.uint64(32), faces)
+
+
+@kernel
+def score_block(rules: Record, block: Array, joins: Array, scores: Array) -> None:
+    """Add the score of each of a block's first grids to `scores`."""
+    for line in range(rules.line_count):
+        for i in range(WIDTH):
+            joins[i] = 0
+        for step in range(rules.size - 1):
+            here, there = block[rules.lines[line, step]], block[rules.lines[line, step + 1]]
+            bit = np.uint16(1 << step)
+            for i in range(WIDTH):
+                joins[i] |= bit * joined(here[i], there[i])
+        times = rules.times[line]
+        for i in range(len(scores)):
+            scores[i] += times * rules.points[joins[i]]
+
+
+@kernel
+def draw_grids(rules: Record, seed: int, first: int, grids: Array) -> None:
+    """Fill the rows of `grids` with those of a seed, from number `first`."""
+    block = np.empty((MAX_CELLS, WIDTH), np.uint8)
+    for start in range(0, len(grids), WIDTH):
+        draw_block(rules, seed, first + start, block)
+        for i in range(min(WIDTH, len(grids) - start)):
+            for cell in range(rules.cell_count):
+                grids[start + i, cell] = block[cell, i]
+
+
+@kernel
+def score_drawn(rules: Record, seed: int, first: int, scores: Array) -> None:
+    """Add to `scores` those of a seed's grids, from number `first`."""
+    block = np.empty((MAX_CELLS, WIDTH), np.uint8)
+    joins = np.empty(WIDTH, np.uint16)
+    for start in range(0, len(scores), WIDTH):
+        draw_block(rules, seed, first + start, block)
+        score_block(rules, block, joins, scores[start : start + WIDTH])
+
+
+@kernel
+def score_given(rules: Record, grids: Array, scores: Array) -> None:
+    """Add to `scores` those of the rows of `grids`."""
+    block = np.zeros((MAX_CELLS, WIDTH), np.uint8)
+    joins = np.empty(WIDTH, np.uint16)
+    for start in range(0, len(grids), WIDTH):
+        for i in range(min(WIDTH, len(grids) - start)):
+            for cell in range(rules.cell_count):
+                block[cell, i] = grids[start + i, cell]
+        score_block(rules, block, joins, scores[start : start + WIDTH])

@@ -1,4 +1,4 @@
-"""The agents, their training, and the exact solver."""
+"""The agents, their training, the exact solver, and the estimate of a position."""
 
 import functools
 import itertools
@@ -9,10 +9,20 @@ import pytest
 
 import gamelab
 from gamelab import crisscross
+from gamelab.core.model.agents import resolve_best
+from gamelab.core.model.game import whole_state
+from gamelab.core.model.rules import packed
 from gamelab.core.solvers.weights import Weights
 from gamelab.crisscross import Game, Rules, advise, agent, score_grid
-from gamelab.crisscross.agents.features import new_valuer
-from gamelab.crisscross.agents.weights import SHIPPED, usual_weights
+from gamelab.crisscross.agents.training import (
+    SHIPPED,
+    coarse_valuer,
+    new_valuer,
+    rate_moves,
+    refined,
+    survey,
+    usual_weights,
+)
 from tests.support.games import play_randomly
 
 STEEP = Rules(table=[1, 5, 15, 30])
@@ -195,3 +205,102 @@ def test_distinct_starts_need_no_other_weights(trained):
         warnings.simplefilter("error")
         assert mean_score("expert", 20, Rules.official()) == mean_score("expert", 20)
         mean_score(trained, 2, STEEP.replace(distinct_starts=True))
+
+
+@pytest.mark.parametrize(
+    ("rules", "name"),
+    [(Rules(), "expert"), (Rules.official(), "expert"), (Rules(penalty=-4), "adaptive")],
+    ids=repr,
+)
+def test_best_is_the_expert_only_where_it_has_weights(rules, name):
+    assert resolve_best(agent("best"), rules, 2).name == name
+
+
+def test_with_shipped_weights_it_is_the_expert():
+    expert, adaptive = (gamelab.simulate(Rules(), [a], 20, 1) for a in ("expert", "adaptive"))
+    assert expert.games["score"].equals(adaptive.games["score"])
+
+
+@pytest.mark.parametrize("size", [2, 3, 6])
+def test_refined_weights_value_moves_as_the_coarse_ones_do(size):
+    rules = Rules(size=size)
+    coarse = np.random.default_rng(1).normal(size=new_valuer(rules).weight_count).astype(np.float32)
+    game = play_randomly(crisscross.Game(rules, seed=1), size - 2)
+    grid = game.view().grid.astype(np.uint8).ravel()
+    values = np.zeros((2, 200))
+    valuers = {0: (coarse_valuer(rules), coarse), 1: (new_valuer(rules), refined(rules, coarse))}
+    for row, (valuer, weights) in valuers.items():
+        survey(packed(rules), grid, valuer)
+        rate_moves(packed(rules), grid, valuer, weights, 1, 2, values[row])
+    assert values[0].any()
+    assert values[0] == pytest.approx(values[1], abs=1e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::gamelab.TuningWarning")
+def test_on_a_large_grid_best_is_far_ahead_of_greedy_and_the_hurried_expert():
+    run = gamelab.simulate(Rules(size=8), ["best", "greedy", "expert"], 40, seed=2026)
+    scores = run.summary()["score"]
+    assert scores[0] > scores[1:].max() + 20
+
+
+@pytest.mark.filterwarnings("error::gamelab.TuningWarning")
+def test_a_saved_run_of_best_replays_without_a_warning():
+    run = gamelab.simulate(Rules(size=3, faces=4), ["best"], 3, seed=1)
+    assert gamelab.load(run.save("run.parquet")).replay(2).scores[0] == run.games["score"][2]
+
+
+ONE_PAIR = "12345 / 23451 / 34512 / 45123 / 512.."
+
+
+def estimates(*games):
+    estimator, rules = Game.engine.kernels.estimator, games[0].rules
+    data = estimator.prepare(rules, games[0].players)
+    values = np.zeros((len(games), games[0].players))
+    for game, row in zip(games, values, strict=True):
+        state = whole_state(game)
+        estimator.estimate(packed(rules), state, row, data.memory, data.weights)
+        assert state == whole_state(game)
+    return values
+
+
+def test_a_lone_player_starts_with_about_the_experts_mean():
+    mean = gamelab.simulate(Rules(), ["expert"], 2000, seed=1).games["score"].mean()
+    assert estimates(Game(dice="manual"))[0, 0] == pytest.approx(mean, abs=1.5)
+
+
+def test_the_last_two_rolls_of_a_lone_player_are_exact():
+    game = gamelab.simulate(Rules(), ["expert"], 1, seed=1).replay(0)
+    game.undo(), game.undo()
+    assert estimates(game)[0, 0] == pytest.approx(advise(game)["value"][0], abs=1e-4)
+
+
+def test_before_the_last_roll_the_shares_are_those_of_all_rolls():
+    sheets = [ONE_PAIR, "12345 / 23451 / 34512 / 45123 / ..512"]
+    wins = np.zeros(2)
+    for roll in np.ndindex(6, 6):
+        game = Game.from_position(sheets, np.add(roll, 1))
+        while not game.over:
+            game.play(game.hint("greedy")["move"][0])
+        wins[list(game.winners)] += 1 / 36 / len(game.winners)
+    assert 0 < wins[0] < 1
+    assert estimates(Game.from_position(sheets, dice="manual"))[0] == pytest.approx(wins)
+
+
+def test_the_order_of_the_dice_does_not_matter():
+    sheets = play_randomly(Game(players=2, seed=1), 8).view().grids
+    one, other = estimates(*(Game.from_position(sheets, roll) for roll in ("2 5", "5 2")))
+    assert one.tolist() == other.tolist()
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules.official(), Rules(2, 1), Rules(4, 20, [-1000], 1000, 10, "free")], ids=repr
+)
+def test_shares_sum_to_one_in_every_position(rules):
+    game, positions = Game(rules, 3, seed=1, dice="manual"), []
+    while not game.over:
+        positions.append(game.copy())
+        game.roll() if game.to_move == gamelab.CHANCE else play_randomly(game, 1)
+    shares = estimates(*positions)
+    assert shares.min() >= 0
+    assert shares.sum(axis=1) == pytest.approx(1)

@@ -1,7 +1,8 @@
-"""Figures that are drawn on a sheet."""
+"""Figures: a sheet with its scores, advice on a sheet, and agents' scores."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,15 +15,18 @@ from matplotlib.patches import Rectangle
 from gamelab.core import checks
 from gamelab.core.model.rules import checked_rules
 from gamelab.core.native.kernels import Array
+from gamelab.core.wording import percent
 from gamelab.ui.plots import charts, theme
 from gamelab.ui.plots.colours import FAINT, GREY, INK, ORANGE
 from gamelab.ui.plots.labels import formatted
 
-from ..notation import checked_grid
-from ..rules.options import Rules
-from ..rules.scoring import lines_in
-from ..rules.sheet import COLUMNS, EMPTY, Place, cell_name, row_and_column
+from .agents import EXPECTED_SCORE
+from .analysis import MAX_MARK, PERSONS_SCORE
 from .board import HEAT_RANGE, choices, colour_of
+from .notation import GridLike, checked_grid
+from .rules import COLUMNS, EMPTY, Place, Rules, cell_name, lines_in, row_and_column
+
+MOST_BARS = 50
 
 
 def _type(size: int) -> float:
@@ -31,7 +35,11 @@ def _type(size: int) -> float:
 
 
 def _sheet(
-    ax: Any, grid: Array, rules: Rules, margin: float = 0.0, heat: dict[Any, Any] | None = None
+    ax: Axes,
+    grid: Array,
+    rules: Rules,
+    margin: float = 0.0,
+    heat: dict[tuple[int, int], Any] | None = None,
 ) -> None:
     """The cells, with the diagonal shaded, and the symbols with their runs.
 
@@ -55,10 +63,10 @@ def _sheet(
         charts.write(ax, x, y, symbol, va="center_baseline", weight="bold", size=_type(size))
     charts.as_board(ax, (-0.55, size - 0.45 + margin), (size - 0.45 + margin, -0.55 - margin))
     ax.set_xticks(range(size), list(COLUMNS[:size]))
-    ax.set_yticks(range(size), range(1, size + 1))
+    ax.set_yticks(range(size), map(str, range(1, size + 1)))
 
 
-def _outline(ax: Any, cell: tuple[int, int], colour: str) -> None:
+def _outline(ax: Axes, cell: tuple[int, int], colour: str) -> None:
     corner = cell[1] - 0.45, cell[0] - 0.45
     ax.add_artist(Rectangle(corner, 0.9, 0.9, fill=False, ec=colour, lw=2, zorder=4))
 
@@ -80,7 +88,7 @@ def _scored_lines(
 
 @theme.plot(5.2, 4.8)
 def plot_grid(
-    grid: Any,
+    grid: GridLike,
     rules: Rules | None = None,
     ax: Any = None,
     *,
@@ -124,8 +132,11 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
     rules = checks.instance("advice.attrs['rules']", advice.attrs["rules"], Rules)
     roll = advice.attrs["roll"]
     grid = checked_grid(advice.attrs["grid"], rules)
+    if advice["value"].isna().any():
+        raise ValueError("advice must have a value for each move, which this agent does not give")
     worth = dict(zip(advice["move"], advice["value"], strict=True))
     best = max(worth, key=worth.__getitem__)
+    unit = advice.attrs.get("unit", EXPECTED_SCORE)
     dice = range(len(set(roll)))
     for die, panel in zip(dice, theme.panels(ax, 1, len(dice)), strict=True):
         heat = {}
@@ -141,7 +152,45 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
         _sheet(panel, grid, rules, heat=heat)
         for cell in best.cells[die :: len(dice)]:
             _outline(panel, cell, ORANGE)
-        panel.set(xlabel=f"expected final score with the {roll[die]} here", ylabel="row")
+        panel.set(xlabel=f"{unit} with the {roll[die]} here", ylabel="row")
     expect = "exactly" if advice.attrs.get("exact") else "about"
     title = f"Write the {roll[0]} in {best.first} and the {roll[1]} in {best.second}"
-    return theme.finish(ax, f"{title}, and expect {expect} {formatted(worth[best], '.1f')}", advice)
+    title += f", and expect {expect}" if unit == EXPECTED_SCORE else f", for a {unit} of"
+    return theme.finish(ax, f"{title} {formatted(worth[best], '.1f')}", advice)
+
+
+@theme.plot(height=4.8)
+def plot_solo_scores(scores: pd.DataFrame, mark: int = PERSONS_SCORE, ax: Any = None) -> Axes:
+    """A histogram for each agent of `solo_scores`, with its mean, and a score marked."""
+    checks.table("scores", scores, ["agent", "game", "score"], "solo_scores")
+    if scores.duplicated(["agent", "game"]).any():
+        raise ValueError(
+            "scores must have each agent's games once: to compare sets of rules, give their agents "
+            "different names, or draw a panel for each"
+        )
+    mark = checks.whole("mark", mark, -MAX_MARK, MAX_MARK)
+    low, high = scores["score"].min(), scores["score"].max()
+    width = math.ceil((high - low + 1) / MOST_BARS)
+    edges = np.arange(low - (low - mark) % width - 0.5, high + width, width)  # none spans the mark
+    found = dict(list(scores.groupby("agent", sort=False)["score"]))
+    heights = [np.histogram(own, edges)[0] / len(own) for own in found.values()]
+    for row, (own, colour) in enumerate(
+        zip(found.values(), theme.palette(len(found)), strict=True)
+    ):
+        top = row - 0.85 * heights[row] / np.max(heights)
+        ax.stairs(top, edges, baseline=row, fill=True, color=colour, alpha=0.8)
+        ax.vlines(own.mean(), row, row - 0.3, color=INK, linewidth=1.5)
+        reach = percent(own.ge(mark).mean(), 1)
+        words = f"mean {formatted(own.mean(), '.1f')}\n{reach} reach {formatted(mark)}"
+        ax.text(1.01, row, words, transform=ax.get_yaxis_transform(), va="bottom", size=9)
+    ax.axvline(mark, color=INK, linewidth=1, linestyle="--")
+    ax.text(mark, -0.9, f" a person's {mark}" if mark == PERSONS_SCORE else "", va="center", size=9)
+    ax.set_yticks(range(len(found)), map(theme.literal, found), va="bottom")
+    ax.set_ylim(len(found) - 0.95, -1.05)
+    ax.grid(axis="y")
+    name, best = max(found.items(), key=lambda item: item[1].mean())
+    title = f"{name} averages {formatted(best.mean(), '.1f')}, and reaches {formatted(mark)}"
+    title += f" in {percent(best.ge(mark).mean(), 1)} of its games"
+    return theme.finish(
+        ax, title, scores, "final score", "share of games, by player", {"mark": mark}
+    )

@@ -1,1 +1,0 @@
-"""What needs a solver or compiled code, and what the manual's examples call."""
