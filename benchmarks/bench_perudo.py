@@ -15,7 +15,7 @@ from gamelab.core.model.rules import packed
 from gamelab.core.native.chance import below, draw_dice, random_bits, stream
 from gamelab.core.native.kernels import Array, Record, kernel
 from gamelab.core.runs.intervals import Interval, wilson
-from gamelab.perudo.rules import compiled as kernels
+from gamelab.perudo import compiled as kernels
 
 from . import measure
 from .measure import Row
@@ -65,7 +65,7 @@ def _round_rows() -> Iterator[Row]:
     bots = [pyspiel.make_uniform_random_bot(player, player) for player in (0, 1)]
     rules, rng = perudo.Rules(), stream(1)
     states = np.zeros(1, kernels.STATE)
-    dice, codes = np.zeros(5, np.int64), np.zeros(perudo.Game.engine.kernels.max_moves, np.int64)
+    dice, codes = np.zeros(5, np.int64), np.zeros(len(kernels.MOVES), np.int64)
 
     def first_rounds() -> int:
         return _first_rounds(packed(rules), states, dice, codes, rng, 10_000)

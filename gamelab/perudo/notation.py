@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,14 +15,24 @@ from gamelab.core.model.notation import (
     read_numbers,
     short_text,
 )
-from gamelab.core.model.rules import packed
-from gamelab.core.model.TRANSITION import state_of
-from gamelab.core.native.kernels import Record
+from gamelab.core.model.rules import packed, rulebook_of
 
-from .rules import compiled as kernels
-from .rules.moves import CALLS, FACE_ORDER, MAX_BIDS, Bid, Call
-from .rules.options import FACES, MAX_DICE, MAX_HAND, PACO, Rules
-from .rules.positions import current_round
+from .compiled import has_palifico
+from .rules import (
+    CALLS,
+    FACES,
+    MAX_BIDS,
+    MAX_DICE,
+    MAX_HAND,
+    PACO,
+    Bid,
+    Call,
+    Move,
+    Rulebook,
+    Rules,
+    State,
+    View,
+)
 
 CALL_WORDS = {word: call for call in CALLS for word in (call, call[0])}
 PACO_WORDS = dict.fromkeys(["p", "paco", "pacos", "ace", "aces"], PACO)
@@ -118,7 +129,7 @@ def parse_bids(bids: Any, name: str) -> list[Bid]:
     return read
 
 
-def parse_move(text: str) -> Bid | Call:
+def parse_move(text: str) -> Move:
     """A call, its first letter, or a bid."""
     if call := CALL_WORDS.get(_tidy("a move", text)):
         return Call(call)
@@ -163,47 +174,78 @@ def parse_counts(name: str, counts: Any, most: int, seats: int) -> tuple[int, ..
     return counts
 
 
-def objection(rules: Rules, now: Record, seat: int, bid: Bid) -> str | None:
-    """Why a seat cannot make a bid, and the lowest ones that it can; None if it is legal."""
-    quantity, face = kernels.standing_bid(now)
-    floors = {
-        new_face: kernels.lowest(packed(rules), now, seat, quantity, face, new_face)
-        for new_face in FACE_ORDER
-    }
-    if floors[bid.face] <= bid.quantity <= now["total"]:
-        return None
-    if bid.quantity > now["total"]:
-        why = f"only {now['total']} dice are in play"
-    elif not quantity:
+def checked_palifico(palifico: object, rules: Rules, counts: Sequence[int]) -> bool:
+    """Whether a round is palifico, at a table where it can be."""
+    if not checks.flag("palifico", palifico):
+        return False
+    alive = sum(count > 0 for count in counts)
+    if not has_palifico(packed(rules), alive):
+        raise ValueError(f"palifico must be False: these rules have none for {alive} players")
+    if 1 not in counts:
+        raise ValueError(
+            f"palifico must be False unless a player has one die, as in {list(counts)}"
+        )
+    return True
+
+
+def live_seat(name: str, seat: object, counts: Sequence[int]) -> int:
+    """A seat that has dice."""
+    number = checks.whole(name, seat, 0, len(counts) - 1)
+    if not counts[number]:
+        raise ValueError(f"{name} must be a seat that has dice, not {number}")
+    return number
+
+
+def after_bids(rules: Rules, state: State, bids: Sequence[Bid], opening: bool = True) -> State:
+    """Make bids in turn, with no calza between. Unless `opening`, the first may be on pacos."""
+    book = rulebook_of(rules)
+    for bid in bids:
+        if state.bids:
+            legal = book.tops(state, bid, state.bid)
+        else:
+            legal = book.may_open(state, bid) or not opening
+        if not legal or bid.quantity > sum(state.dice):
+            raise ValueError(_objection(book, state, bid))
+        state = book.play(state, bid)._replace(speaker=state.after(state.speaker))
+    return state
+
+
+def _objection(book: Rulebook, state: State, bid: Bid) -> str:
+    """Why the next player cannot make a bid, and the lowest ones that they can."""
+    standing = state.bid
+    if bid.quantity > sum(state.dice):
+        why = f"only {sum(state.dice)} dice are in play"
+    elif standing is None:
         why = "no one opens on pacos"
-    elif bid.face != face and not kernels.may_change_face(packed(rules), now, seat):
+    elif bid.face != standing.face and not book.may_change_face(state):
         why = "the face cannot change in palifico"
-    elif bid.face < face and (bid.face != PACO or now["palifico"]) and not rules.lower_face:
-        why = f"the face cannot go down from {Bid(quantity, face)}"
+    elif bid.face < standing.face and (bid.face != PACO or state.palifico) and not book.lower_face:
+        why = f"the face cannot go down from {standing}"
     else:
-        why = f"it does not top {Bid(quantity, face)}"
-    legal = [str(Bid(floor, face)) for face, floor in floors.items() if floor <= now["total"]]
-    instead = f"the lowest legal bids are {', '.join(legal)}" if legal else "no raise is left"
+        why = f"it does not top {standing}"
+    raises = [move for move in book.moves(state) if isinstance(move, Bid)]
+    lowest = [str(min(bids)) for _, bids in itertools.groupby(raises, lambda move: move.face)]
+    instead = f"the lowest legal bids are {', '.join(lowest)}" if lowest else "no raise is left"
     return f"{bid} is not a legal bid: {why}; {instead}"
 
 
-def explain(view: Any, move: Any) -> str | None:
+def explain(view: View, move: object) -> str | None:
     """Why the seat to move cannot make a move."""
-    now = current_round(state_of(view))
-    if not kernels.in_turn(now, -1 if view.seat is None else view.seat):
+    state = view.state
+    if state.bids and state.speaker != state.after(state.bidder):
         return "a player who is asked out of turn may only call calza or pass"
     if isinstance(move, Bid):
-        return objection(view.rules, now, view.seat, parse_bid(move))
+        return _objection(rulebook_of(view.rules), state, parse_bid(move))
     if not (isinstance(move, Call) and isinstance(move.action, str) and move.action in CALLS):
         return None
     if view.bid is None:
         return f"there is no bid to {move} yet: open the round with one, such as 1x2"
     if move.action == "pass":
         return "only a seat that is asked out of turn may pass: call or raise"
-    return no_calza(view.rules, view.palifico)
+    return _no_calza(view.rules, view.palifico)
 
 
-def no_calza(rules: Rules, palifico: bool) -> str:
+def _no_calza(rules: Rules, palifico: bool) -> str:
     """Why the next player cannot call calza."""
     if rules.calza == "off":
         return "calza is off"

@@ -5,9 +5,9 @@ import pytest
 
 from gamelab import perudo
 from gamelab.perudo import Rules, remake
-from gamelab.perudo.agents.duel import book, training
-from gamelab.perudo.agents.duel.solve_round import Effort, solve_round
-from gamelab.perudo.analysis.good_hands import fit_hands
+from gamelab.perudo.agents import book
+from gamelab.perudo.agents.book import Effort, solve_round
+from gamelab.perudo.remake import fit_hands
 
 
 @pytest.mark.filterwarnings("ignore::gamelab.TuningWarning")
@@ -34,13 +34,13 @@ def test_a_book_that_was_interrupted_goes_on_where_it_stopped(monkeypatch):
             raise KeyboardInterrupt
         return solve_round(shape, stakes, Effort(30, 1e-3, 1e-3, 5))
 
-    monkeypatch.setattr(training, "solve_round", solve)
-    monkeypatch.setattr(training, "UNFINISHED", Path("duels.unfinished"))
-    monkeypatch.setattr(training, "RULE_SETS", [Rules(dice=2, calza="off")])
+    monkeypatch.setattr(remake, "solve_round", solve)
+    monkeypatch.setattr(remake, "UNFINISHED", Path("duels.unfinished"))
+    monkeypatch.setattr(remake, "RULE_SETS", [Rules(dice=2, calza="off")])
     with pytest.raises(KeyboardInterrupt):
-        training.make_book()
-    np.savez("book.npz", **training.make_book())
+        remake.make_book()
+    np.savez("book.npz", **remake.make_book())
     shapes = [each.shape for each in book.read_book("book.npz")]
     assert shapes == solved[:2] + solved[3:]
     assert len(set(shapes)) == len(shapes) == 6
-    assert not training.UNFINISHED.exists()
+    assert not remake.UNFINISHED.exists()

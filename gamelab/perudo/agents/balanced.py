@@ -1,30 +1,156 @@
-"""`balanced`: near equilibrium in a duel, and a mix of the expert's good moves elsewhere."""
+"""`balanced`: near equilibrium in a duel, and a mix of the expert's good moves elsewhere.
+
+It plays for the win, so each seat's chance of that is estimated here too: from the dice that are
+left and, for post-mortems, from the hands under the cups.
+"""
 
 from __future__ import annotations
 
 import functools
 import threading
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from gamelab.core.model.adapters import view_record
+from gamelab.core.model.engine import AgentData, Estimator
 from gamelab.core.model.rules import packed
+from gamelab.core.model.view import View
 from gamelab.core.native.kernels import Array, Record, kernel, new_record, thaw
 
-from ..rules.compiled import current
-from ..rules.hands import FIRST_HAND, SUPPORT
-from ..rules.moves import DUDO, FIRST_BID, bid_of, encode
-from ..rules.options import MAX_PLAYERS, Rules
-from ..rules.positions import current_round
-from .duel.bid_trees import path_of
-from .duel.book import duel_for
-from .duel.cfr_kernels import Bidding
-from .duel.rounds import Decision, Stage, believable, bidding, decision_in, shape_of, stakes_of
-from .estimate import after_change, before_the_roll, outlook_for
-from .expert import MEMORY, weigh_moves
+from ..compiled import (
+    CODES,
+    DUDO,
+    FIRST_BID,
+    STATE,
+    after,
+    bid_of,
+    change_dice,
+    current,
+    current_round,
+)
+from ..rules import FACES, MAX_HAND, MAX_PLAYERS, PACO, Move, Rules
+from .book import Decision, Stage, believable, bidding, decision_in, duel_for, shape_of, stakes_of
+from .cfr import Bidding, path_of
+from .expert import MEMORY, chips_for, shipped, value_moves
+from .odds import FIRST_HAND, HAND_CHANCE, HANDS, SUPPORT, hand_number
 
+BY_DICE = MAX_HAND + 1
+OUTLOOK = np.dtype(
+    [
+        ("chips", np.float64, (MAX_PLAYERS + 1, BY_DICE)),  # by players and dice
+        # The opener's chance in a duel: by both players' dice, who has had palifico, and palifico.
+        ("duel", np.float64, (BY_DICE, BY_DICE, 2, 2, 2)),
+        ("safety", np.float64, (len(HANDS),)),  # how much less often a hand loses a duel's round
+        ("extreme", np.float64, (BY_DICE,)),  # the largest of those, either way
+        ("trial", STATE, (1,)),
+        ("after_loss", np.float64, (MAX_PLAYERS, MAX_PLAYERS)),  # by loser, each seat's chance
+    ],
+    align=True,
+)
+
+
+def hand_traits() -> Array:
+    """Each hand's pacos and most dice of another face, less the means for hands of its size."""
+    traits = np.array(
+        [(hand.count(PACO), max(map(hand.count, range(2, FACES + 1)))) for hand in HANDS], float
+    )
+    sizes = np.array([len(hand) for hand in HANDS])
+    means = [HAND_CHANCE[sizes == size] @ traits[sizes == size] for size in range(BY_DICE)]
+    return traits - np.array(means)[sizes]
+
+
+@kernel
+def before_the_roll(outlook: Record, state: Record, shares: Array) -> None:
+    """Each seat's chance from the numbers of dice alone."""
+    now = current(state)
+    total = 0.0
+    for seat in range(state.players):
+        shares[seat] = outlook.chips[now.alive, now.dice[seat]]
+        total += shares[seat]
+    for seat in range(state.players):
+        shares[seat] /= total
+    if now.alive == 2:
+        opener = now.opener
+        other = after(now, opener)
+        had = state.had_palifico
+        pair = outlook.duel[now.dice[opener], now.dice[other]]
+        shares[opener] = pair[had[opener], had[other], int(now.palifico)]
+        shares[other] = 1 - shares[opener]
+
+
+@kernel
+def after_change(
+    rules: Record, outlook: Record, state: Record, seat: int, change: int, shares: Array
+) -> None:
+    """Each seat's chance once a seat has lost or won a die."""
+    outlook.trial[0] = state
+    change_dice(rules, outlook.trial[0], seat, change)
+    before_the_roll(outlook, outlook.trial[0], shares)
+
+
+@kernel
+def gain_by_safety(outlook: Record, now: Record, safe: int, seat: int) -> float:
+    """What a seat gains if the die that `safe` would have lost is lost by one of the others."""
+    others = 0.0
+    for loser in range(MAX_PLAYERS):
+        if now.dice[loser] and loser != safe:
+            others += outlook.after_loss[loser, seat] / (now.alive - 1)
+    return (others - outlook.after_loss[safe, seat]) * 2 / now.alive
+
+
+@kernel
+def estimate(rules: Record, state: Record, values: Array, outlook: Record, weights: Array) -> None:
+    now = current(state)
+    before_the_roll(outlook, state, values)
+    if now.palifico:  # no pacos and one face: all hands are much alike
+        return
+    for seat in range(state.players):
+        if now.dice[seat]:
+            after_change(rules, outlook, state, seat, -1, outlook.after_loss[seat])
+    # The hands count in full, unless the worst of them could take a seat below nothing.
+    weight = 1.0
+    for seat in range(state.players):
+        worst = 0.0
+        for safe in range(state.players):
+            worst += outlook.extreme[now.dice[safe]] * abs(gain_by_safety(outlook, now, safe, seat))
+        if worst * weight > 0.9 * values[seat]:
+            weight = 0.9 * values[seat] / worst
+    for safe in range(state.players):
+        if now.dice[safe] and state.rolled[safe]:
+            safety = weight * outlook.safety[hand_number(now, safe)]
+            for seat in range(state.players):
+                values[seat] += safety * gain_by_safety(outlook, now, safe, seat)
+
+
+@functools.lru_cache(maxsize=64)
+def outlook_for(rules: Rules) -> Record:
+    """The tables for some rules. Copy the record before a kernel writes to it."""
+    outlook = new_record(OUTLOOK, chips=chips_for("played"))
+    for stage, value in duel_for(rules).values.items():
+        # In a game of one die each, no one has had palifico.
+        had = [slice(None) if dice == 1 else int(had) for dice, had in zip(*stage[:2], strict=True)]
+        outlook["duel"][*stage.dice, *had, int(stage.palifico)] = value
+    sizes = [len(hand) for hand in HANDS]
+    slopes = shipped("hands").set_index("dice").reindex(sizes, fill_value=0)[["paco", "alike"]]
+    outlook["safety"] = (hand_traits() * slopes.to_numpy()).sum(axis=1)
+    np.maximum.at(outlook["extreme"], sizes, abs(outlook["safety"]))
+    return outlook
+
+
+ESTIMATOR = Estimator(
+    estimate,
+    lambda rules, players: AgentData(outlook_for(rules)),
+    source="the dice that are left (in a duel, with best play), and by how good the hands are",
+    luck=(
+        "how much better the hands were than usual: more pacos, and more dice alike. Whether a "
+        "sound guess about the hidden dice came off is not in it, and counts with the moves"
+    ),
+    averages_rolls=True,
+)
+
+
+# These three were set by hand.
 LOOSENESS = 0.04
 """A move that is worse by this share of what a die costs is e times less likely."""
 SELDOM = 0.05
@@ -72,7 +198,7 @@ def _book_values(rules: Rules, stage: Stage, bids: tuple[int, ...]) -> Array | N
 
 
 class _Scratch(threading.local):
-    """The records that `weigh_for_the_win` writes to, a pair for each thread."""
+    """The records that `win_chances` writes to, a pair for each thread."""
 
     def __init__(self, rules: Rules) -> None:
         self.memory = new_record(MEMORY)
@@ -83,7 +209,7 @@ _scratch = functools.lru_cache(maxsize=16)(_Scratch)
 
 
 @kernel
-def weigh_for_the_win(
+def win_chances(
     rules: Record, state: Record, moves: Array, values: Array, outlook: Record, memory: Record
 ) -> float:
     """Value each move as the expert does, but in chances to win. Returns what a die costs."""
@@ -97,7 +223,7 @@ def weigh_for_the_win(
             memory.lost[seat] = shares[me]
             after_change(rules, outlook, state, seat, 1, shares)
             memory.won[seat] = shares[me]
-    weigh_moves(rules, state, moves, values, True, memory)
+    value_moves(rules, state, moves, values, True, memory)
     return max(memory.present - memory.lost[me], 1e-9)
 
 
@@ -105,7 +231,7 @@ def _expert_values(rules: Rules, state: Record, codes: Array) -> tuple[Array, fl
     """Each move's chance to win by the expert's model, and what losing a die costs."""
     values = np.zeros(len(codes))
     scratch = _scratch(rules)
-    die = weigh_for_the_win(packed(rules), state, codes, values, scratch.outlook, scratch.memory)
+    die = win_chances(packed(rules), state, codes, values, scratch.outlook, scratch.memory)
     return values, die
 
 
@@ -127,8 +253,10 @@ def balanced_mix(rules: Rules, state: Record, codes: Array) -> tuple[Array, Arra
     return chances, np.where(chances > 0, level, values).clip(0, min(level, 1))
 
 
-def choose_in_balance(view: Any, moves: Sequence[Any], values: Array, rng: Any) -> int:
+def choose_in_balance(
+    view: View, moves: Sequence[Move], values: Array, rng: np.random.Generator
+) -> int:
     """Draw a move from the mix."""
-    codes = np.array([encode(move) for move in moves])
+    codes = np.array([CODES[move] for move in moves])
     chances, values[:] = balanced_mix(view.rules, view_record(view), codes)
     return int(np.searchsorted(chances.cumsum(), rng.random() * chances.sum(), "right"))

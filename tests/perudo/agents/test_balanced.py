@@ -4,13 +4,14 @@ import pytest
 import gamelab
 from gamelab import perudo
 from gamelab.core.model.game import whole_state
+from gamelab.core.solvers.judges import judge_for
 from gamelab.perudo import Bid, Call, Game, Rules
+from gamelab.perudo.agents import book
 from gamelab.perudo.agents.balanced import balanced_mix
-from gamelab.perudo.agents.duel import book, solve_round
-from gamelab.perudo.agents.duel.cfr import best_response
-from gamelab.perudo.agents.duel.rounds import Shape, Stakes, bidding
-from gamelab.perudo.rules.hands import hand_chance, hands_of
-from gamelab.perudo.rules.moves import encode
+from gamelab.perudo.agents.book import Shape, Stakes, bidding
+from gamelab.perudo.agents.cfr import best_response
+from gamelab.perudo.agents.odds import hand_chance, hands_of
+from gamelab.perudo.compiled import CODES
 
 NO_CALZA = Rules(calza="off")
 
@@ -18,7 +19,7 @@ NO_CALZA = Rules(calza="off")
 def mix_in(game):
     """It is handed the whole state here, with the dice that it must not look at."""
     moves = game.legal_moves()
-    codes = np.array([encode(move) for move in moves])
+    codes = np.array([CODES[move] for move in moves])
     chances = balanced_mix(game.rules, whole_state(game), codes)[0]
     return {move: chance for move, chance in zip(moves, chances, strict=True) if chance}
 
@@ -156,9 +157,7 @@ def test_it_finishes_games_under_other_rules(rules):
 
 def test_a_stored_round_is_as_good_as_was_measured_before_it_was_stored():
     shape, stakes = Shape((1, 2), False, True, False, False), Stakes(0, 1, 1.5, 0.2)
-    solved = solve_round.solve_round(
-        shape, stakes, solve_round.Effort(150, 1e-5, 1e-4, 1, leaning=0.05)
-    )
+    solved = book.solve_round(shape, stakes, book.Effort(150, 1e-5, 1e-4, 1, leaning=0.05))
     np.savez("book.npz", **book.as_arrays([solved]))
     (stored,) = book.read_book("book.npz")
     _, nodes, weights = stored.strategy(1)
@@ -168,3 +167,28 @@ def test_a_stored_round_is_as_good_as_was_measured_before_it_was_stored():
 
 def test_the_book_is_under_five_megabytes():
     assert book.BOOK_FILE.stat().st_size < 5_000_000
+
+
+def estimate(counts, hands):
+    game = Game.from_position(counts, hands, dice="manual")
+    return judge_for(game.rules, len(counts)).values(game._position)
+
+
+@pytest.mark.parametrize("counts", [(3, 1), (3, 5, 0, 1)])
+def test_the_value_before_a_roll_is_the_mean_over_all_hands(counts):
+    others = [None if not count else "6" * count for count in counts[1:]]
+    mean = sum(hand_chance(hand) * estimate(counts, [hand, *others]) for hand in hands_of(3))
+    assert mean == pytest.approx(estimate(counts, [None, *others]))
+
+
+def test_pacos_and_dice_alike_are_luck():
+    poor, alike, pacos = (estimate([5, 5], [hand, None])[0] for hand in ("23456", "44446", "11446"))
+    assert poor < estimate([5, 5], None)[0] < min(alike, pacos)
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules.official(), Rules(dice=1)])
+def test_every_estimate_is_a_share_of_the_win(rules):
+    game = gamelab.simulate(rules, ["idm"] * 5, 1, seed=1, jobs=1).replay(0)
+    values = np.array([judge_for(rules, 5).values(position) for position in game._positions])
+    assert values.min() >= 0
+    assert values.sum(axis=1) == pytest.approx(1)

@@ -14,7 +14,7 @@ from gamelab.core.wording import percent
 from gamelab.ui.plots import charts, theme
 from gamelab.ui.plots.colours import GREY
 
-from ..rules.moves import CALLS
+from .rules import CALLS
 
 LISTED_RAISES = 8
 
@@ -27,11 +27,12 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
         raise ValueError("advice must be for one position and one set of rules, but repeats a move")
     mixed = advice.reindex(columns=["move", "mix"]).query("mix > 0")
     mixed = mixed.sort_values("mix", ascending=False)
-    if "chance" not in advice:
-        checks.table("advice", advice, ["mix"], "advise")
-        title = f"Balanced play: {_draw_mix(ax, mixed)}"
-    elif mixed.empty:
+    if advice["value"].isna().all():
+        raise ValueError("advice must be that of an agent which values its moves")
+    if mixed.empty:
         title = f"The best move is {_draw_values(ax, advice)}"
+    elif "chance" not in advice:
+        title = f"Balanced play: {_draw_mix(ax, mixed)}"
     else:
         left, right = theme.panels(ax, 1, 2, width_ratios=[3, 2])
         title = f"Against an ordinary table: {_draw_values(left, advice)}."
@@ -61,15 +62,19 @@ def _draw_mix(ax: Axes, mixed: pd.DataFrame) -> str:
 
 def _draw_values(ax: Axes, advice: pd.DataFrame) -> str:
     """Bars for the values. Returns the best move, in words."""
-    call = advice["move"].isin(CALLS)
-    shown = advice[call | ((~call).cumsum() <= LISTED_RAISES)]
+    rows = advice.reindex(columns=["value", "chance"]).assign(move=advice["move"].map(str))
+    call = rows["move"].isin(CALLS)
+    shown = rows[call | ((~call).cumsum() <= LISTED_RAISES)]
     present = advice.attrs.get("present", 0.0)
     labels = [
         move if np.isnan(chance) else f"{move} ({percent(chance)})"
         for move, chance in zip(shown["move"], shown["chance"], strict=True)
     ]
     charts.bars(ax, labels, shown["value"], ",.3f", _colours(shown["move"]), start=present)
-    ax.set_xlabel(f"expected payout; the line is that before the round, {present:,.3f}")
-    ax.set_ylabel("move (chance of being right)")
+    if "chance" in advice:
+        ax.set_xlabel(f"expected payout; the line is that before the round, {present:,.3f}")
+        ax.set_ylabel("move (chance of being right)")
+    else:
+        ax.set(xlabel=advice.attrs.get("unit", "value"), ylabel="move")
     move, chance = shown[["move", "chance"]].iloc[0]
     return move if np.isnan(chance) else f"{move}, which is right {percent(chance)} of the time"

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
+
+from gamelab.core.model.engine import Seats
 from gamelab.ui.plots import svg
 from gamelab.ui.plots.colours import SKY, YELLOW
 from gamelab.ui.plots.labels import shortened
 
-from ..game import Game, View
-from ..rules.hands import counting
-from ..rules.moves import FACE_ORDER, Bid, Call
-from ..rules.options import PACO
-from ..rules.rulebook import Round
+from .rules import FACE_ORDER, PACO, Bid, Call, Move, Round, View, counting
 
 WIDTH, MARGIN = 740, 14
 TOP, ROW, DIE = 62, 36, 26
@@ -81,14 +80,14 @@ def _last_call(last: Round, names: Sequence[str]) -> list[str]:
     return shapes
 
 
-def _button(move: Bid | Call, label: object, box: tuple[float, ...], best: Any) -> str:
+def _button(move: Move, label: object, box: tuple[float, ...], best: Move | None) -> str:
     x, y, width, height = box
     words = svg.text(x + width / 2, y + height / 2, label, 13)
     return svg.button(str(move), str(move), svg.key(x, y, width, height, move == best), words)
 
 
 def _choices(
-    view: View, moves: Sequence[Bid | Call], best: Any, y: float
+    view: View, moves: Sequence[Move], best: Move | None, y: float
 ) -> tuple[list[str], float]:
     """The calls in a row, then the bids by face and quantity; and where they end."""
     calls = [move for move in moves if isinstance(move, Call)]
@@ -111,15 +110,9 @@ def _choices(
     return shapes, y
 
 
-def draw(
-    view: View,
-    moves: Sequence[Bid | Call] = (),
-    hint: Any = None,
-    names: Sequence[str] | None = None,
-) -> svg.Drawing:
+def draw(view: View, moves: Sequence[Move], hint: pd.DataFrame | None, seats: Seats) -> svg.Drawing:
     """The seats, the bids and the last call, with a button for each of `moves`."""
-    names = names or [Game.engine.seat_name(seat) for seat in range(view.players)]
-    names = [shortened(name, NAME_LETTERS) for name in names]
+    names = [shortened(name, NAME_LETTERS) for name in seats.names]
     over = view.to_move is None
     heading = "Game over" if over else f"Round {view.round + 1}: {sum(view.dice)} dice in play"
     note = "★ is the paco, and wild"

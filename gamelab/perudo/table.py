@@ -1,26 +1,52 @@
-"""The advisor, with controls."""
+"""A table to play at, and the advisor with controls."""
 
 from __future__ import annotations
 
 from typing import Any
 
+from matplotlib.axes import Axes
+
 from gamelab.ui.plots.text import show as show_table
 from gamelab.ui.widgets import controls
 from gamelab.ui.widgets.explorer import Explorer, explore
+from gamelab.ui.widgets.sitting import Wording
+from gamelab.ui.widgets.table import KEYS, GameTable
 
-from ..analysis.advice import advise
-from ..plots.decisions import plot_advice
-from ..rules.options import Rules
-from .table import CALZA_CHOICES
+from .analysis.advice import advise
+from .plots import plot_advice
+from .rules import CALLS, PASS, Rules
 
-CHANCES = ("chance", "called", "mix", "win")
+
+class Table(GameTable):
+    """A table for people and agents. It shows a person only their own dice."""
+
+    rules_type = Rules
+    wording = Wording(look="show my dice")
+    keys_help = f"{KEYS} D calls dudo, C calza, and P passes."
+
+    def target_of(self, key: str) -> str | None:
+        return next((call for call in CALLS if call[0] == key), None)
+
+    def headline(self) -> str:
+        if PASS in self.sitting.moves:
+            return f"{self.sitting.who(self.game.to_move)} may call calza out of turn, or pass."
+        return super().headline()
+
+
+CHANCES = ("chance", "called", "mix")
 
 
 def explore_advice() -> Explorer:
     """An advisor for a real game: type your hand, the dice and the bids."""
 
     def draw(
-        ax: Any, earlier: str, read: bool, calza: str, lower_face: bool, every: bool, **options: Any
+        ax: Axes,
+        earlier: str,
+        read: bool,
+        calza: str,
+        lower_face: bool,
+        every: bool,
+        **options: Any,
     ) -> None:
         rules = Rules(calza=calza, lower_face=lower_face)
         advice = advise(earlier=earlier if read else None, rules=rules, **options)
@@ -35,6 +61,7 @@ def explore_advice() -> Explorer:
     read = controls.switch("read the bids")
     # Earlier bids are typed in order to be read.
     earlier.observe(lambda change: setattr(read, "value", bool(change.new)), "value")
+    of_rules = controls.for_rules(Rules())
     return explore(
         draw,
         "perudo-advice",
@@ -49,7 +76,7 @@ def explore_advice() -> Explorer:
         earlier=earlier,
         read=read,
         tables=controls.menu("value tables", "icm", [("by ICM", "icm"), ("as played", "played")]),
-        calza=controls.menu("calza", "any", CALZA_CHOICES),
-        lower_face=controls.switch("the face may go down"),
+        calza=of_rules["calza"],
+        lower_face=of_rules["lower_face"],
         every=controls.switch("list every move"),
     )

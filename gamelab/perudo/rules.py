@@ -2,22 +2,103 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from gamelab.core.model import rulebook, view
 from gamelab.core.model.rolls import Dice
-from gamelab.core.model.rulebook import Rulebook as BaseRulebook
-from gamelab.core.model.TRANSITION import RulebookView
+from gamelab.core.model.rules import BaseRules, rule
 from gamelab.core.native.kernels import CHANCE
 
-from .moves import FACE_ORDER, Bid, Call
-from .options import FACES, PACO, Rules
+T = TypeVar("T")
 
+MAX_PLAYERS = 6
+MAX_HAND = 5
+MAX_DICE = MAX_PLAYERS * MAX_HAND
+FACES = 6
+PACO = 1
+CALZA_RULES = ("off", "turn", "any", "others")
+
+
+@dataclasses.dataclass(frozen=True)
+class Rules(BaseRules):
+    """Perudo's switches. The defaults are the article's.
+
+    Each player starts with `dice` dice and can hold no more. `lower_face` allows a higher quantity
+    of a lower face. `calza` is open to "any" player but the bidder, to the one whose "turn" it is,
+    to the "others" but for those two, or "off". `duel_palifico` and `duel_calza` say whether those
+    go on once two players remain. In palifico, `palifico_calza` allows calza, and `palifico_change`
+    lets a player who was down to one die before this round change the face.
+
+    >>> Rules(calza="turn").replace(lower_face=True).calza
+    'turn'
+    """
+
+    dice: int = rule(MAX_HAND, "dice each", range(1, MAX_HAND + 1))
+    lower_face: bool = rule(False, "the face may go down")
+    calza: str = rule("any", "who may call calza", CALZA_RULES)
+    palifico: bool = rule(True, "palifico")
+    duel_calza: bool = rule(True, "calza with two left")
+    duel_palifico: bool = rule(True, "palifico with two left")
+    palifico_calza: bool = rule(True, "calza in palifico", newer=True)
+    palifico_change: bool = rule(False, "change of face in palifico", newer=True)
+
+    @classmethod
+    def official(cls) -> Self:
+        """The rules in the English box. Add house rules with `replace`."""
+        return cls(
+            calza="others",
+            duel_calza=False,
+            duel_palifico=False,
+            palifico_calza=False,
+            palifico_change=True,
+        )
+
+
+CALLS = ("dudo", "calza", "pass")
+MAX_BIDS = MAX_DICE * FACES
+"""The number of different bids, none of which can come twice in a round."""
+FACE_ORDER = (*range(2, FACES + 1), PACO)
+"""The order in which bids are listed."""
+
+
+class Bid(NamedTuple):
+    """The claim that the table holds at least `quantity` dice of `face`. Face 1 is the paco.
+
+    >>> print(Bid(9, 4), "and", Bid(4, 1))
+    9x4 and 4 pacos
+    """
+
+    quantity: int
+    face: int
+
+    def __str__(self) -> str:
+        if self.face == PACO:
+            return f"{self.quantity} {'paco' if self.quantity == 1 else 'pacos'}"
+        return f"{self.quantity}x{self.face}"
+
+
+class Call(NamedTuple):
+    """Either "dudo" (the bid is false), "calza" (it is exact) or, out of turn, "pass"."""
+
+    action: str
+
+    def __str__(self) -> str:
+        return self.action
+
+
+Move = Bid | Call
 DUDO, CALZA, PASS = Call("dudo"), Call("calza"), Call("pass")
 REMEMBERED = 15
 """The number of finished rounds that a state holds."""
+
+
+def counting(hand: tuple[int, ...], face: int, wild: bool) -> int:
+    """The dice of a hand that count for a face, with pacos wild or not."""
+    return sum(die == face or (wild and die == PACO) for die in hand)
 
 
 class Round(NamedTuple):
@@ -81,20 +162,11 @@ class State(NamedTuple):
         return following if self.dice[following] else self.after(following)
 
 
-def _with(values: tuple[Any, ...], seat: int, value: object) -> tuple[Any, ...]:
+def _with(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
     return (*values[:seat], value, *values[seat + 1 :])
 
 
-class _View(RulebookView):
-    __slots__ = ()
-
-    @property
-    def hand(self) -> tuple[int, ...]:
-        """This seat's dice in rising order."""
-        return () if self.seat is None else self.state.hands[self.seat] or ()
-
-
-class Rulebook(BaseRulebook, Rules):
+class Rulebook(rulebook.Rulebook, Rules):
     """Perudo as a plain rulebook, with the fields of `Rules`. A house rule overrides one method.
 
     >>> class NoWilds(Rulebook):
@@ -103,7 +175,6 @@ class Rulebook(BaseRulebook, Rules):
     """
 
     player_counts = range(2, 9)
-    view_type = _View
 
     def start(self, players: int) -> State:
         """Everyone has a full cup, and seat 0 opens."""
@@ -129,7 +200,7 @@ class Rulebook(BaseRulebook, Rules):
         hand = tuple(sorted(outcome))
         return state._replace(hands=_with(state.hands, self.roller(state) or 0, hand))
 
-    def moves(self, state: State) -> list[Bid | Call]:
+    def moves(self, state: State) -> list[Move]:
         """The next player calls or raises. Those who are asked before may only call calza."""
         if state.bids and state.speaker != state.after(state.bidder):
             return [PASS, CALZA]
@@ -174,7 +245,7 @@ class Rulebook(BaseRulebook, Rules):
         is_next = seat == state.after(state.bidder)
         return self.calza in ("any", "turn" if is_next else "others")
 
-    def play(self, state: State, move: Bid | Call) -> State:
+    def play(self, state: State, move: Move) -> State:
         """A call ends the round. After a bid or a pass, the word goes on."""
         if isinstance(move, Bid):
             state = state._replace(bids=(*state.bids, (state.speaker, move)))
@@ -246,3 +317,24 @@ class Rulebook(BaseRulebook, Rules):
             for hand, count in zip(state.hands, state.dice, strict=True)
         ]
         return state._replace(hands=tuple(hands))
+
+
+class View(view.View):
+    """A seat's own dice, and what is public."""
+
+    __slots__ = ()
+
+    dice = view.state_field("dice", "How many dice each seat has.")
+    bids = view.state_field("bids", "The bids of this round, each with the seat that made it.")
+    bid = view.state_field("bid", "The standing bid; None before the opening.")
+    palifico = view.state_field(
+        "palifico", "Whether this is a palifico round: pacos are not wild, and the face is fixed."
+    )
+    had_palifico = view.state_field("had_palifico", "Which seats have been down to one die.")
+    round = view.state_field("round", "The number of finished rounds.")
+    past_rounds = view.state_field("past_rounds", "The last 15 finished rounds, oldest first.")
+
+    @property
+    def hand(self) -> tuple[int, ...]:
+        """This seat's dice in rising order, 1 being a paco; none before it has rolled."""
+        return () if self.seat is None else self.state.hands[self.seat] or ()

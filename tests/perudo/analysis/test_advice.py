@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pokerkit import calculate_icm
 
+import gamelab
 from gamelab import perudo
 from gamelab.perudo import Game, Rules
+from tests.support.rulebooks import Pig
 
 HAND = [1, 4, 4, 2, 6]
 tables = st.lists(st.integers(1, 5), min_size=2, max_size=6)
@@ -86,6 +88,27 @@ def test_advice_with_earlier_bids_is_the_experts_hint():
     )
 
 
+@pytest.mark.parametrize("agent", ["idm", "best"])
+def test_an_agent_advises_alike_on_a_game_and_on_its_shorthand(agent):
+    game = Game.from_position([5, 4], [HAND, None], "3x3, 4x5", seed=1)
+    typed = perudo.advise(HAND, [5, 4], "4x5", "3x3", agent=agent)
+    of_game = perudo.advise(game, agent=agent)
+    assert list(typed) == ["move", "value", "cost", *["mix"] * (agent == "best")]
+    assert typed.equals(of_game.assign(move=of_game["move"].map(str)))
+
+
+def test_an_agent_takes_no_payouts():
+    with pytest.raises(ValueError, match="neither payouts nor tables"):
+        perudo.advise(HAND, [5, 4], payouts=[1], agent="expert")
+
+
+def test_advice_takes_a_game_of_the_rulebook_but_no_other_game():
+    game = gamelab.Game(perudo.Rulebook(), 2, seed=1)
+    assert set(perudo.advise(game)["move"]) == set(game.legal_moves())
+    with pytest.raises(TypeError, match="a game of Perudo"):
+        perudo.advise(gamelab.Game(Pig(), seed=1))
+
+
 def test_bids_on_a_face_make_it_likelier():
     def doubt(earlier):
         advice = perudo.advise(HAND, [5, 5, 5], "6x5", earlier)
@@ -129,3 +152,28 @@ def test_fitted_values_under_other_rules_say_so():
 def test_bad_input_is_named(function, arguments, message):
     with pytest.raises((ValueError, TypeError), match=message):
         getattr(perudo, function)(*arguments)
+
+
+def test_fitted_chips_predict_a_table_that_is_played_out():
+    chips = perudo.fit_chips(2, "naive", 20_000, seed=1, jobs=1)["chips"]
+    wins = []
+    for opener in (0, 1):
+        start = Game.from_position([4, 2], opener=opener, dice="manual")
+        run = gamelab.simulate(Rules(), ["naive"] * 2, 2500, seed=opener, jobs=1, start=start)
+        wins.append(run.games.query("seat == 0")["win"].mean())
+    assert chips[3] / (chips[3] + chips[1]) == pytest.approx(sum(wins) / 2, abs=0.03)
+
+
+@pytest.mark.slow
+def test_the_shipped_chips_agree_with_a_live_fit():
+    live = perudo.fit_chips(2, perudo.agent("expert", tables="icm"), 1000, seed=99, jobs=1)
+    shipped = perudo.shipped("chips").query("players == 2")
+    assert (live["chips_low"] <= shipped["chips_high"]).all()
+    assert (shipped["chips_low"] <= live["chips_high"]).all()
+
+
+def test_calls_are_counted_as_they_were_made():
+    run = gamelab.simulate(Rules(), ["naive", "random", "idm", "expert"], 1, seed=1, jobs=1)
+    history = run.replay(0).history
+    assert run.games["dudos"].sum() == sum(str(step.move) == "dudo" for step in history)
+    assert run.games["bids"].sum() == sum(isinstance(step.move, perudo.Bid) for step in history)

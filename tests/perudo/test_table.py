@@ -7,8 +7,8 @@ from matplotlib import pyplot, rc_context
 from matplotlib.colors import to_hex
 
 from gamelab import perudo
-from gamelab.perudo import Game
-from gamelab.perudo.plots import board
+from gamelab.perudo import Game, board
+from gamelab.ui.plots import boards
 from tests.support.explorers import drive
 
 
@@ -43,7 +43,7 @@ def test_the_hands_of_the_last_call_are_shown_to_all():
     game = Game.from_position([2, 2], ["14", "46"], "3x4", seed=1)
     game.play("dudo")
     page = base64.b64decode(game._repr_html_().split("base64,")[1][:-2]).decode()
-    assert page == board.draw(game._view(-1))
+    assert page == boards.draw(game._view(-1))
     assert "dudo by Seat 1 was wrong" in page
     assert page.count(board.YELLOW) == 3
 
@@ -130,3 +130,15 @@ def test_advice_under_two_rule_sets_is_not_pooled():
     both = [perudo.advise("14", [2, 2], rules=perudo.Rules(lower_face=on)) for on in (True, False)]
     with pytest.raises(ValueError, match="one set of rules"):
         perudo.plot_advice(pd.concat(both))
+
+
+@pytest.mark.parametrize("agent", ["expert", "naive", "balanced"])
+def test_an_agents_advice_is_drawn_in_its_own_unit(agent):
+    advice = perudo.advise(Game.from_position([2, 2], [None, "14"], "2x4", seed=1), agent=agent)
+    unit = "how often, in balanced play" if agent == "balanced" else advice.attrs["unit"]
+    assert perudo.plot_advice(advice).get_xlabel() == unit
+
+
+def test_advice_without_values_is_not_drawn():
+    with pytest.raises(ValueError, match="values its moves"):
+        perudo.plot_advice(perudo.advise(Game(seed=1), agent="random"))

@@ -4,9 +4,10 @@ import pytest
 import gamelab
 from gamelab import perudo
 from gamelab.core.model.agents import prepared
+from gamelab.core.model.game import whole_state
 from gamelab.core.model.rules import packed
 from gamelab.core.native.chance import stream
-from gamelab.core.native.kernels import Choice, thaw
+from gamelab.core.native.kernels import Choice
 from gamelab.perudo import Bid, Call, Game, Rules
 
 
@@ -66,8 +67,8 @@ def test_changing_the_hidden_dice_changes_no_view_and_no_choice(name):
         view, results = game.view(), []
         codes = np.array(game._options()[0])
         for twin in (game, view.sample(rng), view.sample(rng)):
-            assert twin.view()._frozen == view._frozen
-            state, values = thaw(engine.state, bytes(twin._bytes)), np.zeros(len(codes))
+            assert twin.view()._seen == view._seen
+            state, values = whole_state(twin), np.zeros(len(codes))
             offer = Choice(codes, values, ready.weights, stream(1))
             arguments = packed(rules), state, ready.memory, offer
             results.append((engine.agents[name].choose(*arguments), values.tobytes()))

@@ -1,9 +1,17 @@
-"""The rules of Perudo, compiled."""
+"""The rules of Perudo, compiled; and a state to and from their record."""
 
 from __future__ import annotations
 
+import dataclasses
+import functools
+import itertools
+import struct
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
+from gamelab.core.model.rules import rulebook_of
 from gamelab.core.native.chance import below
 from gamelab.core.native.kernels import (
     COUNTS,
@@ -14,14 +22,41 @@ from gamelab.core.native.kernels import (
     Array,
     Record,
     ask_roll,
+    field_reader,
     kernel,
+    new_record,
     state_type,
 )
 
-from .moves import CALZA, DUDO, FACE_ORDER, FIRST_BID, MAX_BIDS, PASS, bid_code, bid_of
-from .options import ANYONE, FACES, IN_TURN, MAX_DICE, MAX_PLAYERS, OTHERS, PACO
+from .rules import (
+    CALLS,
+    CALZA_RULES,
+    FACE_ORDER,
+    FACES,
+    MAX_BIDS,
+    MAX_DICE,
+    MAX_HAND,
+    MAX_PLAYERS,
+    PACO,
+    REMEMBERED,
+    Bid,
+    Call,
+    Move,
+    Round,
+    Rulebook,
+    Rules,
+    State,
+)
 
-KEPT_ROUNDS = 16
+DUDO, CALZA, PASS, FIRST_BID = range(4)
+MOVES: tuple[Move, ...] = (
+    *map(Call, CALLS),
+    *(Bid(quantity, face) for quantity in range(1, MAX_DICE + 1) for face in range(1, FACES + 1)),
+)
+"""Every move, by its code."""
+CODES = {move: code for code, move in enumerate(MOVES)}
+
+KEPT_ROUNDS = REMEMBERED + 1
 """The state holds the round in play and the ones before it, which are public."""
 NEVER = MAX_DICE + 1
 """The lowest quantity of a face that cannot be bid."""
@@ -29,6 +64,20 @@ NEVER = MAX_DICE + 1
 TALLIES = ("bids", "dudos", "right_dudos", "calzas", "right_calzas")
 BIDS, DUDOS, RIGHT_DUDOS, CALZAS, RIGHT_CALZAS = range(len(TALLIES))
 
+OFF, IN_TURN, ANYONE, OTHERS = range(len(CALZA_RULES))
+RULES = np.dtype(
+    [
+        ("dice", np.int32),
+        ("calza", np.int32),
+        ("lower_face", np.bool_),
+        ("palifico", np.bool_),
+        ("duel_calza", np.bool_),
+        ("duel_palifico", np.bool_),
+        ("palifico_calza", np.bool_),
+        ("palifico_change", np.bool_),
+    ],
+    align=True,
+)
 ROUND = np.dtype(
     [
         ("total", np.int64),  # the dice in play
@@ -58,6 +107,17 @@ STATE = state_type(
         ("rounds", ROUND, (KEPT_ROUNDS,)),  # a ring: round r is at r % KEPT_ROUNDS
     ]
 )
+
+
+@kernel
+def bid_code(quantity: int, face: int) -> int:
+    return FIRST_BID + (quantity - 1) * FACES + face - 1
+
+
+@kernel
+def bid_of(code: int) -> tuple[int, int]:
+    """The quantity and face of a bid."""
+    return (code - FIRST_BID) // FACES + 1, (code - FIRST_BID) % FACES + 1
 
 
 @kernel
@@ -313,3 +373,154 @@ def redraw(rules: Record, state: Record, seat: int, rng: Record) -> None:
         if other != seat and state.rolled[other]:
             for _ in range(now.dice[other]):
                 now.held[other, 1 + below(rng, FACES)] += 1
+
+
+def pack_rules(rules: Rules) -> Record:
+    fields = dataclasses.asdict(rules) | {"calza": CALZA_RULES.index(rules.calza)}
+    return new_record(RULES, **fields)
+
+
+def current_round(record: Record) -> Record:
+    """The round in play, which Python can write to."""
+    return record["rounds"][record["round"] % KEPT_ROUNDS]
+
+
+# A Python agent pays for `unpack` at every move, so it reads bytes and keeps what they stood for.
+_read_state = field_reader(
+    STATE, "players", "round", "speaker", "payout", "rolled", "had_palifico", "rounds"
+)
+_read_round = field_reader(
+    ROUND, "opener", "bid_count", "caller", "call", "found", "palifico", "dice", "held", "bids"
+)
+_read_cups = struct.Struct(f"{FACES + 1}s" * MAX_PLAYERS).unpack
+
+
+@functools.cache
+def _hand(held: bytes) -> tuple[int, ...]:
+    return tuple(face for face, count in enumerate(held) for _ in range(count))
+
+
+@functools.lru_cache(maxsize=256)
+def _hands(held: bytes, rolled: bytes) -> tuple[tuple[int, ...] | None, ...]:
+    """Each seat's dice from its number of each face; None where it has not rolled."""
+    cups = zip(_read_cups(held), rolled, strict=False)
+    return tuple([_hand(cup) if is_rolled else None for cup, is_rolled in cups])
+
+
+@functools.lru_cache(maxsize=4096)
+def _bidders(dice: bytes, opener: int) -> tuple[int, ...]:
+    """Those who have dice bid in turn, from the opener."""
+    return tuple(seat for seat in (*range(opener, MAX_PLAYERS), *range(opener)) if dice[seat])
+
+
+def _bids(dice: bytes, opener: int, codes: bytes) -> tuple[tuple[int, Any], ...]:
+    """A round's bids, each with its seat."""
+    return tuple(zip(itertools.cycle(_bidders(dice, opener)), map(MOVES.__getitem__, codes)))
+
+
+@functools.lru_cache(maxsize=4096)
+def _standing(dice: bytes, had_palifico: bytes, payout: bytes) -> tuple[tuple[Any, ...], ...]:
+    """A state's `dice`, `had_palifico` and `out`."""
+    out = sorted((seat for seat, count in enumerate(dice) if not count), key=payout.__getitem__)
+    return tuple(dice), tuple(map(bool, had_palifico)), tuple(out)
+
+
+@functools.lru_cache(maxsize=64)
+def _past_rounds(frozen: bytes, players: int) -> tuple[Round, ...]:
+    """Finished rounds from their bytes, which stay the same for all the moves of a round."""
+    starts = range(0, len(frozen), ROUND.itemsize)
+    return tuple([_past_round(frozen[at : at + ROUND.itemsize], players) for at in starts])
+
+
+@functools.lru_cache(maxsize=256)
+def _past_round(frozen: bytes, players: int) -> Round:
+    opener, said, caller, call, found, palifico, dice, held, codes = _read_round(frozen)
+    hands = tuple(map(_hand, _read_cups(held)[:players]))
+    return Round(
+        hands, _bids(dice, opener, codes[:said]), bool(palifico), caller, CALLS[call], found
+    )
+
+
+def unpack(rules: Rules, record: Record) -> State:
+    """The state in a record. A hand that `hide` has erased is empty."""
+    players, finished, speaker, payout, rolled, had, ring = _read_state(record.tobytes())
+    at = finished % KEPT_ROUNDS * ROUND.itemsize
+    opener, said, _, _, _, palifico, dice, held, codes = _read_round(ring, at)
+    older = ring[at + ROUND.itemsize :] if finished >= KEPT_ROUNDS else b""
+    counts, had_palifico, out = _standing(dice[:players], had[:players], payout)
+    hands = _hands(held, rolled[:players])
+    bids = _bids(dice, opener, codes[:said])
+    past = _past_rounds(older + ring[:at], players)
+    return State(counts, hands, had_palifico, bool(palifico), speaker, bids, out, finished, past)
+
+
+def _pack_round(
+    dice: Sequence[int],
+    hands: Sequence[tuple[int, ...] | None],
+    bids: Sequence[tuple[int, Bid]],
+    palifico: bool,
+) -> Record | None:
+    """A round's record; None if a house rule has gone beyond the room in it."""
+    if not (
+        len(dice) <= MAX_PLAYERS
+        and max(dice) <= MAX_HAND
+        and len(bids) <= MAX_BIDS
+        and all(1 <= die <= FACES for hand in hands for die in hand or ())
+        and all(1 <= bid.quantity <= sum(dice) and 1 <= bid.face <= FACES for _, bid in bids)
+    ):
+        return None
+    record = new_record(ROUND, total=sum(dice), alive=np.count_nonzero(dice), palifico=palifico)
+    record["dice"][: len(dice)] = dice
+    for seat, hand in enumerate(hands):
+        for die in hand or ():
+            record["held"][seat, die] += 1
+    if bids:
+        record["bids"][: len(bids)] = [CODES[bid] for _, bid in bids]
+        record["bid_count"] = len(bids)
+        record["opener"] = bids[0][0]
+        record["bidder"] = bids[-1][0]
+    return record
+
+
+@functools.lru_cache(maxsize=256)
+def _pack_finished(past: Round) -> Record | None:
+    record = _pack_round(list(map(len, past.hands)), past.hands, past.bids, past.palifico)
+    if record is None or past.call not in CALLS:
+        return None
+    record["caller"] = past.caller
+    record["call"] = CALLS.index(past.call)
+    record["found"] = past.found
+    return record
+
+
+def pack(rulebook: Rulebook, state: State) -> Record | None:
+    """The record of a state; None if the compiled game has no room for it."""
+    finished = [_pack_finished(past) for past in state.past_rounds]
+    now = _pack_round(state.dice, state.hands, state.bids, state.palifico)
+    if now is None or any(past is None for past in finished):
+        return None
+    players = len(state.dice)
+    to_move = rulebook.to_move(state)
+    record = new_record(STATE, players=players, round=state.round, speaker=state.speaker)
+    record["to_move"] = OVER if to_move is None else to_move
+    record["roll_seat"] = rulebook.roller(state) or 0
+    record["roll_count"] = state.dice[record["roll_seat"]]
+    record["roll_faces"] = FACES
+    record["payout"][:players] = rulebook.scores(state)
+    record["rolled"][:players] = [hand is not None for hand in state.hands]
+    record["had_palifico"][:players] = state.had_palifico
+    if not state.bids:
+        now["opener"] = state.speaker
+    for number, each in enumerate([*finished, now], state.round - len(finished)):
+        record["rounds"][number % KEPT_ROUNDS] = each
+    return record
+
+
+def position_record(rules: Rules, state: State) -> Record:
+    """The record of a game that begins in a state of the usual rules. Its bids count as turns."""
+    record: Record = pack(rulebook_of(rules), state)
+    record["first"] = current_round(record)["opener"]
+    for seat, _ in state.bids:
+        record["turns"][seat] += 1
+        record["tallies"][seat, BIDS] += 1
+    return record

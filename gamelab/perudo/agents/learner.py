@@ -1,62 +1,95 @@
-"""A counter that learns from practice duels what each move is worth against its opponent.
+"""Agents that are made for duels, and a counter that learns its opponent from practice duels.
 
-A move's chance to win the round is a logistic sum over a dozen overlapping descriptions of it. The
-opponent never sees the learner's hand, so a round that was played teaches something about every
+A move's chance to win the round is a logistic sum over a dozen overlapping features of it. The
+opponent never sees the learner's hand, so a round that was played says something about every
 hand: it is gone through again and again with a new one, and valued backwards from its end.
 """
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
-from gamelab.core import checks, progress
-from gamelab.core.model.adapters import view_record
-from gamelab.core.model.game import Game as CoreGame
-from gamelab.core.model.game import whole_state
-from gamelab.core.model.rules import packed
+from gamelab.core import checks
+from gamelab.core.model.adapters import compiled_view, view_record
+from gamelab.core.model.agents import BEST, built_in
+from gamelab.core.model.game import Game, whole_state
+from gamelab.core.model.rules import engine_of, packed
+from gamelab.core.model.view import View
 from gamelab.core.native.chance import below, stream, subkey
 from gamelab.core.native.kernels import Array, Record, int64, kernel
+from gamelab.core.progress import progress
 
-from ...agents.duel.book import duel_for
-from ...agents.duel.rounds import Stage, stakes_of
-from ...agents.duel.seating import DuelAgent, best_offered
-from ...rules.compiled import (
+from ..compiled import (
+    CALZA,
+    DUDO,
+    FIRST_BID,
     KEPT_ROUNDS,
+    MOVES,
     ROUND,
     after,
+    bid_code,
+    bid_of,
+    current_round,
     has_calza,
     is_wild,
     lowest,
     standing_bid,
     support,
 )
-from ...rules.moves import CALZA, DUDO, FIRST_BID, bid_code, bid_of
-from ...rules.options import FACES, MAX_HAND, PACO, Rules
-from ...rules.positions import current_round
+from ..rules import FACES, MAX_HAND, PACO, Move, Rules
+from .book import Stage, duel_for, stakes_of
 
-TABLE = 2**20
-"""The number of weights, among which the descriptions are hashed."""
-RATES = np.array([0.3, 0.2, 0.2, 0.15, 0.15, 0.15, 0.15, 0.15, 0.1, 0.1, 0.1, 0.08])
-"""How fast each description learns: the more special, the slower."""
+
+@dataclasses.dataclass(eq=False, repr=False)
+class DuelAgent:
+    """An agent for duels under some `rules`. Where it has no move of its own, "best" plays."""
+
+    name: str
+    rules: Rules
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def choose(self, view: View, moves: Sequence[Move], rng: np.random.Generator) -> Move | None:
+        """Its move in a compiled view in which two are left, or None."""
+        raise NotImplementedError
+
+    def __call__(self, view: View, moves: Sequence[Move], rng: np.random.Generator) -> Move:
+        compiled = compiled_view(view)
+        own = self.choose(compiled, moves, rng) if compiled and compiled.alive == 2 else None
+        return own or built_in(engine_of(view.rules), BEST, {})(view, moves, rng)
+
+
+def best_offered(codes: Array, values: Array, moves: Sequence[Move]) -> Move:
+    """The move of the highest value among those that are offered."""
+    ranked = (MOVES[code] for code in codes[np.argsort(-values, kind="stable")])
+    return next((move for move in ranked if move in moves), moves[0])
+
+
+# The learner's settings were set by hand.
+WEIGHTS = 2**20
+"""The number of weights, among which the features are hashed."""
+LEARNING_RATES = np.array([0.3, 0.2, 0.2, 0.15, 0.15, 0.15, 0.15, 0.15, 0.1, 0.1, 0.1, 0.08])
+"""How fast each feature learns: the more special, the slower."""
 HIGHEST_JUMP = 2
 """It raises by at most so many dice beyond the least, or opens on one more than that."""
 MOST_MOVES = 2 + FACES * (HIGHEST_JUMP + 2)
-PRACTICE = np.dtype([("seat", np.int64), ("round", ROUND)], align=True)
+PLAYED_ROUND = np.dtype([("seat", np.int64), ("round", ROUND)], align=True)
 """A finished round, and where the learner sat."""
-LESSONS = 20
-"""The learner studies after each of so many batches of duels."""
+BATCHES = 20
+"""It trains after each of so many batches of duels."""
 REPEATS = 6
-"""In each lesson it goes through the later half of its rounds about so many times."""
-CURIOSITY = (0.15, 0.03)
+"""After each batch it goes through the later half of its rounds about so many times."""
+EXPLORATION = (0.15, 0.03)
 """In the first batch, and in the last."""
 LONGEST_DUEL = 2000
 """A practice duel is left after so many: two players may call calza for ever."""
 AT_ONCE = 20_000
-"""It studies so many rounds in one compiled call, which cannot be interrupted."""
+"""It trains on so many rounds in one compiled call, which cannot be interrupted."""
 
 
 @kernel
@@ -64,7 +97,7 @@ def slot_of(parts: tuple[int, ...]) -> int:
     key = np.uint64(0)
     for part in parts:
         key = key * np.uint64(1_000_003) + np.uint64(part + 64)
-    return int64(subkey(key, 0) % np.uint64(TABLE))
+    return int64(subkey(key, 0) % np.uint64(WEIGHTS))
 
 
 @kernel
@@ -84,7 +117,7 @@ def interest_in(now: Record, me: int, face: int) -> tuple[int, int]:
 
 
 @kernel
-def describe(now: Record, me: int, code: int) -> tuple[int, ...]:
+def features(now: Record, me: int, code: int) -> tuple[int, ...]:
     """The places of a move's weights. A call is described by the bid that it is about."""
     last_quantity, last_face = standing_bid(now)
     quantity, face = bid_of(code) if code >= FIRST_BID else (last_quantity, last_face)
@@ -150,20 +183,20 @@ def rate_moves(
             count += 1
     values = np.zeros(count)
     for index in range(count):
-        values[index] = chance_of(weights, describe(now, me, codes[index]))
+        values[index] = chance_of(weights, features(now, me, codes[index]))
         if codes[index] == CALZA:
             values[index] *= prizes[now.dice[me], now.dice[after(now, me)]]
     return codes[:count], values
 
 
 @kernel
-def teach(now: Record, me: int, code: int, target: float, weights: Array, squares: Array) -> None:
+def update(now: Record, me: int, code: int, target: float, weights: Array, squares: Array) -> None:
     """Move a move's value toward a target, by AdaGrad."""
-    slots = describe(now, me, code)
+    slots = features(now, me, code)
     error = min(max(target, 0.0), 1.0) - chance_of(weights, slots)
     for index, slot in enumerate(slots):
         squares[slot] += error * error
-        weights[slot] += RATES[index] * error / np.sqrt(1 + squares[slot])
+        weights[slot] += LEARNING_RATES[index] * error / np.sqrt(1 + squares[slot])
 
 
 @kernel
@@ -174,19 +207,19 @@ def surplus(now: Record, me: int) -> int:
 
 
 @kernel
-def study(
+def train_on_rounds(
     rules: Record,
-    practice: Array,
+    played: Array,
     times: int,
     weights: Array,
     squares: Array,
     prizes: Array,
     rng: Record,
 ) -> None:
-    """Learn from rounds that are drawn from `practice`, each with a new hand for the learner."""
-    copy = practice[:1].copy()
+    """Learn from rounds that are drawn from `played`, each with a new hand for the learner."""
+    copy = played[:1].copy()
     for _ in range(times):
-        copy[0] = practice[below(rng, len(practice))]
+        copy[0] = played[below(rng, len(played))]
         now = copy[0].round
         me = copy[0].seat
         now.held[me] = 0
@@ -199,15 +232,15 @@ def study(
                 prize = prizes[now.dice[now.caller], now.dice[me]]
                 outcome = 1 - prize if surplus(now, me) == 0 else 1.0
             now.bid_count -= 1
-            teach(now, me, int64(now.bids[now.bid_count]), outcome, weights, squares)
+            update(now, me, int64(now.bids[now.bid_count]), outcome, weights, squares)
         while now.bid_count > 0:
-            teach(now, me, int64(DUDO), 1.0 * (surplus(now, me) < 0), weights, squares)
-            teach(now, me, int64(CALZA), 1.0 * (surplus(now, me) == 0), weights, squares)
+            update(now, me, int64(DUDO), 1.0 * (surplus(now, me) < 0), weights, squares)
+            update(now, me, int64(CALZA), 1.0 * (surplus(now, me) == 0), weights, squares)
             if now.bid_count == 1:
                 break
             _, values = rate_moves(rules, now, me, weights, prizes)
             now.bid_count -= 2
-            teach(now, me, int64(now.bids[now.bid_count]), values.max(), weights, squares)
+            update(now, me, int64(now.bids[now.bid_count]), values.max(), weights, squares)
 
 
 def _calza_prizes(rules: Rules) -> Array:
@@ -225,18 +258,21 @@ class Learner(DuelAgent):
     def __init__(self, name: str, rules: Rules) -> None:
         super().__init__(name, rules)
         self.prizes = _calza_prizes(rules)
-        self.weights = np.zeros(TABLE, np.float32)
-        self.curiosity = 0.0  # how much noise it adds to its values, to try other moves
+        self.weights = np.zeros(WEIGHTS, np.float32)
+        self.exploration = 0.0  # how much noise it adds to its values, to try other moves
 
-    def choose(self, view: Any, moves: Sequence[Any], rng: np.random.Generator) -> Any:
+    def choose(self, view: View, moves: Sequence[Move], rng: np.random.Generator) -> Move | None:
         """The move that it values most."""
-        now = current_round(view_record(view))
-        codes, values = rate_moves(packed(self.rules), now, view.seat, self.weights, self.prizes)
-        noise = self.curiosity * rng.gumbel(size=len(codes)) if self.curiosity else 0
+        state = view_record(view)
+        now, me = current_round(state), int(state["speaker"])
+        codes, values = rate_moves(packed(self.rules), now, me, self.weights, self.prizes)
+        noise = self.exploration * rng.gumbel(size=len(codes)) if self.exploration else 0
         return best_offered(codes, values + noise, moves)
 
 
-def _duel(start: CoreGame, learner: Learner, agent: Callable[..., Any], rng: Any) -> Array:
+def _duel(
+    start: Game, learner: Learner, agent: Callable[..., Move], rng: np.random.Generator
+) -> Array:
     """The last rounds of one duel, with the learner in either seat."""
     game = start.view().sample(rng)
     seat = int(rng.integers(2))
@@ -247,32 +283,36 @@ def _duel(start: CoreGame, learner: Learner, agent: Callable[..., Any], rng: Any
         game.play(player(game.view(), game.legal_moves(), rng))
     state = whole_state(game)
     finished = np.arange(state["round"])[1 - KEPT_ROUNDS :]
-    rounds = np.zeros(len(finished), PRACTICE)
+    rounds = np.zeros(len(finished), PLAYED_ROUND)
     rounds["seat"] = seat
     rounds["round"] = state["rounds"][finished % KEPT_ROUNDS]
     return rounds
 
 
-def practise(
-    name: str, agent: Callable[..., Any], start: CoreGame, games: int, rng: Any
+def train_counter(
+    name: str, agent: Callable[..., Move], start: Game, games: int, rng: np.random.Generator
 ) -> Learner:
     """A learner that has played so many duels from `start`."""
     learner = Learner(name, start.rules)
     rules = packed(start.rules)
-    squares = np.zeros(TABLE, np.float32)
+    squares = np.zeros(WEIGHTS, np.float32)
     draws = stream(int(rng.integers(checks.MAX_SEED)))
-    batches = np.array_split(np.arange(games), min(LESSONS, games))
+    batches = np.array_split(np.arange(games), min(BATCHES, games))
     played = []
     with progress(games, "practice duels") as advance:
-        for batch, curiosity in zip(batches, np.geomspace(*CURIOSITY, len(batches)), strict=True):
-            learner.curiosity = curiosity
+        for batch, exploration in zip(
+            batches, np.geomspace(*EXPLORATION, len(batches)), strict=True
+        ):
+            learner.exploration = exploration
             for _ in batch:
                 played.append(_duel(start, learner, agent, rng))
                 advance(1)
-            recent = np.concatenate(played[len(played) // 2 :], dtype=PRACTICE)
+            recent = np.concatenate(played[len(played) // 2 :], dtype=PLAYED_ROUND)
             squares *= 0.5  # the opponent's answers change with the learner's play
             for left in range(REPEATS * len(recent), 0, -AT_ONCE):
                 times = min(left, AT_ONCE)
-                study(rules, recent, times, learner.weights, squares, learner.prizes, draws)
-    learner.curiosity = 0.0
+                train_on_rounds(
+                    rules, recent, times, learner.weights, squares, learner.prizes, draws
+                )
+    learner.exploration = 0.0
     return learner

@@ -1,1 +1,0 @@
-"""The rules: a plain rulebook to read, and its compiled twin."""

@@ -1,1 +1,0 @@
-"""Explorers, and a table to play at."""
