@@ -1,7 +1,6 @@
 """`python -m gamelab.<game>.remake` writes files like those that ship, here from a few games."""
 
 import importlib
-import inspect
 import runpy
 from pathlib import Path
 
@@ -10,7 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gamelab import core, crisscross
+from gamelab import crisscross
+from gamelab.core.files.paths import shipped
 
 pytestmark = pytest.mark.slow
 
@@ -20,8 +20,9 @@ def remake(monkeypatch):
     """Runs a game's command, which then writes to the test's folder."""
 
     def run(game, *files):
-        writer = inspect.getmodule(core.remake)
-        monkeypatch.setattr(writer, "shipped", lambda *parts: Path(parts[-1]).resolve())
+        monkeypatch.setattr(
+            "gamelab.core.files.shipped.shipped", lambda *parts: Path(parts[-1]).resolve()
+        )
         monkeypatch.setattr("sys.argv", ["remake", *files])
         with joblib.parallel_config(backend="sequential"):
             runpy.run_module(f"gamelab.{game}.remake", run_name="__main__")
@@ -53,7 +54,7 @@ def assert_laid_out_as_shipped(game, count):
     written = list(Path().iterdir())
     assert len(written) == count
     for path in written:
-        assert layout(path) == layout(core.shipped("data", game, path.name)), path
+        assert layout(path) == layout(shipped("data", game, path.name)), path
 
 
 def test_crisscross_remakes_its_weights(remake, shorten):
@@ -70,15 +71,15 @@ def test_mensch_remakes_its_networks(remake, shorten):
 
 
 def test_patchwork_remakes_its_experiment(remake, monkeypatch):
-    monkeypatch.setattr("gamelab.patchwork.analysis.packing_experiment.SHIPPED_PROBLEMS", 2)
+    monkeypatch.setattr("gamelab.patchwork.analysis.SHIPPED_PROBLEMS", 2)
     remake("patchwork")
     assert_laid_out_as_shipped("patchwork", 1)
 
 
 def test_pickomino_remakes_its_network_its_studies_and_the_very_rolls(remake, shorten, monkeypatch):
     shorten("pickomino", "weights_from_nothing", rounds=1, turns=1)
-    monkeypatch.setattr("gamelab.pickomino.analysis.studies.SHIPPED_GAMES", 2)
+    monkeypatch.setattr("gamelab.pickomino.analysis.SHIPPED_GAMES", 2)
     remake("pickomino")
     assert_laid_out_as_shipped("pickomino", 6)
-    rolls = core.shipped("data", "pickomino", "sample_rolls.csv")
+    rolls = shipped("data", "pickomino", "sample_rolls.csv")
     assert Path(rolls.name).read_text("utf-8") == rolls.read_text("utf-8")

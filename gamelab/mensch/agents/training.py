@@ -1,8 +1,4 @@
-"""How the networks learn by self-play: the expert's from nothing, and the master's from that.
-
-Both learn by TD(λ) (Sutton, 1988), as TD-Gammon did. The expert's weights move after each position.
-The master takes the luck out: a position is pulled towards the mean over all six faces, not towards
-the face that fell, and Adam (Kingma and Ba, 2015) takes a step after each game.
+"""The networks' self-play and gradient. The expert's learns from nothing, the master's from that.
 
 There is a network for each home rule, and each meets every other switch and every number of players
 and tokens. `train` lets the master go on under a family's own rules.
@@ -17,100 +13,117 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gamelab.core import progress
 from gamelab.core.model.rules import packed
 from gamelab.core.native.chance import below, stream
 from gamelab.core.native.kernels import OVER, Array, Record, int64, kernel, new_record
-from gamelab.core.solvers.training import TrainedAgent, Trainer
+from gamelab.core.progress import progress
+from gamelab.core.solvers.training import MAX_GAMES, Examples, TDLambda, TrainedAgent, Trainer
 
-from ..rules.compiled import STATE, start, take_die
-from ..rules.options import SWITCHES, Rules
-from ..rules.track import ARMS, MAX_TOKENS, SIX
-from .expert import SCRATCH, play_best, shipped_weights
+from ..compiled import STATE, start, take_die
+from ..rules import ARMS, MAX_TOKENS, SIX, SWITCHES, Rules
 from .network import (
     EXPERT_WEIGHTS,
     HIDDEN,
     MASTER_WEIGHTS,
     RATING_ROW,
+    SCRATCH,
+    SEAT,
     TRAITS,
     at,
     judge,
-    rate,
+    play_best,
+    shipped_weights,
     trait_at,
     width,
 )
 
+# All set by hand.
 SEED = 2014
-LAMBDA = 0.8
-LONGEST = 2_000
-"""Rolls after which a game of beginners is broken off."""
+MAX_POSITIONS = 2_000
+"""After these a game of beginners is broken off."""
 USUAL_SHARE = 0.6
 """The share of games played by four, under the article's rules or the official ones."""
-
-EXPERT_GAMES, MASTER_GAMES, HOUSE_GAMES = 120_000, 10_000, 3_000
-MAX_GAMES = 10_000_000
-"""About a day's work, whose steps can still be listed beforehand."""
-# The size of the first step and of the last.
-EXPERT_RATES = 0.02, 0.0005
-MASTER_RATES = 0.004, 0.0001
-HOUSE_RATES = 0.001, 0.0001
-"""Smaller, for a network that knows most of the game already."""
+EXPERT_GAMES, MASTER_GAMES, HOUSE_GAMES = 20_000, 10_000, 3_000
+RATES, HOUSE_RATES = (0.004, 0.0001), (0.001, 0.0001)
+"""The first learning rate and the last; smaller for a network that knows most of the game."""
 LATER_LAYER = 1 / 3
-"""The step of the weights after the hidden layer, as a share of the others'."""
-MOMENTUM, SMOOTHING, SMALLEST_SPREAD = 0.9, 0.999, 1e-4
+"""The rate of the weights after the hidden layer, as a share of the others'."""
 
-LESSON = np.dtype(
-    [
-        *SCRATCH,
-        ("wanted", np.float64, (ARMS,)),
-        ("errors", np.float64, (ARMS,)),
-        ("by_trait", np.float32, (2 * TRAITS,)),
-        ("by_unit", np.float32, (HIDDEN,)),
-        ("outcomes", STATE, (SIX,)),
-        ("states", STATE, (LONGEST,)),
-        ("expected", np.float64, (LONGEST, ARMS)),  # the mean chances after each state's roll
-    ],
-    align=True,
-)
+MEMORY = np.dtype([*SCRATCH, ("state", STATE), ("outcomes", STATE, (SIX,))], align=True)
 
 
 @kernel
-def add_gradient(lesson: Record, seat: int, players: int, weights: Array, gradient: Array) -> None:
-    """Trace the lesson's errors back through one seat's part of the network."""
-    own = lesson.seats[seat]
-    error = np.float32(lesson.errors[seat])
-    for unit in range(HIDDEN):
-        lesson.by_unit[unit] = error * weights[at(RATING_ROW, unit)] * (own.hidden[unit] > 0)
-        gradient[at(RATING_ROW, unit)] += error * own.hidden[unit]
-    if len(weights) == MASTER_WEIGHTS:
-        add_trait_gradient(lesson, seat, players, weights, gradient)
-    for index in range(own.inputs):
-        row = int64(own.rows[index])
-        amount = own.amounts[index]
-        for unit in range(width(weights)):
-            gradient[at(row, unit)] += amount * lesson.by_unit[unit]
+def self_play(
+    rules: Record, memory: Record, weights: Array, dice: Record
+) -> tuple[Array, Array, Array]:
+    """Play a game, trying every face, and return the inputs, values and targets of each roll."""
+    players = int64(memory.state.players)
+    inputs = np.empty((MAX_POSITIONS, players), SEAT)
+    values = np.zeros((MAX_POSITIONS, players))
+    targets = np.zeros((MAX_POSITIONS, players))
+    rolls = 0
+    start(rules, memory.state)
+    while memory.state.to_move != OVER and rolls + 1 < MAX_POSITIONS:
+        judge(rules, memory.state, weights, inputs[rolls], values[rolls])
+        for face in range(SIX):
+            memory.outcomes[face] = memory.state
+            take_die(rules, memory.outcomes[face], face + 1)
+            play_best(rules, memory.outcomes[face], weights, memory)
+            for seat in range(players):
+                targets[rolls, seat] += memory.chances[seat] / SIX
+        memory.state = memory.outcomes[below(dice, int64(SIX))]
+        rolls += 1
+    return inputs[:rolls], values[:rolls], targets[:rolls]
+
+
+def gradient_of(weights: Array, batch: list[Examples]) -> Array:
+    """That of the cross-entropy, for games whose inputs still hold these weights' forward pass."""
+    gradient = np.zeros_like(weights)
+    for game in batch:
+        add_gradient(game.inputs, game.values - game.targets, weights, gradient)
+    return gradient
+
+
+@kernel
+def add_gradient(inputs: Array, errors: Array, weights: Array, gradient: Array) -> None:
+    """Backpropagate a game's errors, which are by roll and seat."""
+    by_unit = np.empty(HIDDEN, np.float32)
+    for roll in range(len(inputs) - 1, -1, -1):
+        for seat, own in enumerate(inputs[roll]):
+            error = np.float32(errors[roll, seat])
+            for unit in range(HIDDEN):
+                by_unit[unit] = error * weights[at(RATING_ROW, unit)] * (own.hidden[unit] > 0)
+                gradient[at(RATING_ROW, unit)] += error * own.hidden[unit]
+            if len(weights) == MASTER_WEIGHTS:
+                add_trait_gradient(inputs[roll], errors[roll], seat, weights, gradient, by_unit)
+            for index in range(own.inputs):
+                row = int64(own.rows[index])
+                amount = own.amounts[index]
+                for unit in range(width(weights)):
+                    gradient[at(row, unit)] += amount * by_unit[unit]
 
 
 @kernel
 def add_trait_gradient(
-    lesson: Record, seat: int, players: int, weights: Array, gradient: Array
+    seats: Array, errors: Array, seat: int, weights: Array, gradient: Array, by_unit: Array
 ) -> None:
-    """The part of that which goes through the master's traits, as far as the hidden layer."""
-    own = lesson.seats[seat]
-    error = np.float32(lesson.errors[seat])
-    lesson.by_trait[:] = 0
-    for rival in range(players):
+    """The part of that which goes through one seat's traits, as far as the hidden layer."""
+    own = seats[seat]
+    by_trait = np.zeros(2 * TRAITS, np.float32)
+    for rival in range(len(seats)):
         if rival == seat:
             continue
-        theirs = lesson.seats[rival].traits
+        theirs = seats[rival].traits
         for trait in range(TRAITS):
-            lesson.by_trait[trait] += error * theirs[TRAITS + trait]
-            lesson.by_trait[TRAITS + trait] += lesson.errors[rival] * theirs[trait]
+            by_trait[trait] += np.float32(errors[seat]) * theirs[TRAITS + trait]
+            by_trait[TRAITS + trait] += errors[rival] * theirs[trait]
     for unit in range(HIDDEN):
         if own.hidden[unit] > 0:
+            level, total = own.hidden[unit], by_unit[unit]  # locals, which stay in registers
             for trait in range(2 * TRAITS):
-                gradient[trait_at(unit, trait)] += lesson.by_trait[trait] * own.hidden[unit]
-                lesson.by_unit[unit] += lesson.by_trait[trait] * weights[trait_at(unit, trait)]
+                gradient[trait_at(unit, trait)] += by_trait[trait] * level
+                total += by_trait[trait] * weights[trait_at(unit, trait)]
+            by_unit[unit] = total
 
 
 @functools.cache
@@ -133,119 +146,58 @@ def any_table(home: str, rng: np.random.Generator) -> tuple[Rules, int]:
     return variants[rng.integers(len(variants))], int(rng.integers(2, ARMS + 1))
 
 
-@kernel
-def expert_game(rules: Record, weights: Array, lesson: Record, rng: Record, pace: float) -> None:
-    """Play on from the lesson's first state, then pull each state's chances towards later ones."""
-    states = lesson.states
-    last = 0
-    while last + 1 < LONGEST and states[last].to_move != OVER:
-        states[last + 1] = states[last]
-        last += 1
-        take_die(rules, states[last], 1 + below(rng, int64(SIX)))
-        play_best(rules, states[last], weights, lesson)
-    players = int64(states[0].players)
-    judge(rules, states[last], weights, lesson.seats, lesson.wanted)
-    for roll in range(last - 1, -1, -1):
-        judge(rules, states[roll], weights, lesson.seats, lesson.chances)
-        for seat in range(players):
-            lesson.errors[seat] = pace * (lesson.wanted[seat] - lesson.chances[seat])
-            rate(lesson.seats[seat], weights)  # again, since the seat before moved the weights
-            add_gradient(lesson, seat, players, weights, weights)
-            lesson.wanted[seat] = LAMBDA * lesson.wanted[seat] + (1 - LAMBDA) * lesson.chances[seat]
-
-
-def expert_for(home: str, games: int = EXPERT_GAMES) -> Array:
-    """The expert's weights for a home rule."""
-    rng = np.random.default_rng(SEED)
-    dice = stream(SEED)
-    weights = rng.normal(0, 0.15, EXPERT_WEIGHTS).astype(np.float32)
-    lesson = new_record(LESSON)
-    with progress(games, f"games with home={home!r}") as advance:
-        for pace in np.geomspace(*EXPERT_RATES, games).tolist():
-            rules, players = any_table(home, rng)
-            lesson.states[0] = new_record(STATE, players=players)
-            start(packed(rules), lesson.states[0])
-            expert_game(packed(rules), weights, lesson, dice, pace)
-            advance(1)
-    return weights
-
-
-@kernel
-def master_game(
-    rules: Record, weights: Array, lesson: Record, rng: Record, gradient: Array
-) -> None:
-    """Play on from the lesson's first state, trying every face, and add up the game's gradient."""
-    rolls = 0
-    while rolls + 1 < LONGEST and lesson.states[rolls].to_move != OVER:
-        lesson.expected[rolls] = 0
-        for face in range(SIX):
-            lesson.outcomes[face] = lesson.states[rolls]
-            take_die(rules, lesson.outcomes[face], face + 1)
-            play_best(rules, lesson.outcomes[face], weights, lesson)
-            for seat in range(ARMS):
-                lesson.expected[rolls, seat] += lesson.chances[seat] / SIX
-        rolls += 1
-        lesson.states[rolls] = lesson.outcomes[below(rng, int64(SIX))]
-    players = int64(lesson.states[0].players)
-    lesson.errors[:] = 0
-    for roll in range(rolls - 1, -1, -1):
-        judge(rules, lesson.states[roll], weights, lesson.seats, lesson.chances)
-        for seat in range(players):
-            surprise = lesson.expected[roll, seat] - lesson.chances[seat]
-            lesson.errors[seat] = surprise + LAMBDA * lesson.errors[seat]
-        for seat in range(players):
-            add_gradient(lesson, seat, players, weights, gradient)
-
-
-def practise(
+def train_weights(
     weights: Array,
     table: Callable[[np.random.Generator], tuple[Rules, int]],
     rates: Array,
     seed: int,
     advance: Callable[[int], object],
 ) -> Array:
-    """The master's weights after a game for each of `rates`, at a table that `table` draws."""
-    weights = weights.copy()
-    rng = np.random.default_rng(seed)
-    dice = stream(seed)
-    lesson = new_record(LESSON)
-    share = np.where(np.arange(len(weights)) < RATING_ROW * HIDDEN, 1, LATER_LAYER)
-    mean = np.zeros(len(weights))
-    square = np.zeros(len(weights))
-    for game, pace in enumerate(rates, start=1):
+    """The weights after a game and a step for each of `rates`, at a table that `table` draws."""
+    rng, dice = np.random.default_rng(seed), stream(seed)
+
+    def play_round(weights: Array, number: int) -> list[Examples]:
         rules, players = table(rng)
-        lesson.states[0] = new_record(STATE, players=players)
-        start(packed(rules), lesson.states[0])
-        gradient = np.zeros_like(weights)
-        master_game(packed(rules), weights, lesson, dice, gradient)
-        mean += (1 - MOMENTUM) * (gradient - mean)
-        square += (1 - SMOOTHING) * (gradient**2 - square)
-        unbiased = np.sqrt(1 - SMOOTHING**game) / (1 - MOMENTUM**game)
-        weights += pace * unbiased * share * mean / (np.sqrt(square) + SMALLEST_SPREAD)
+        memory = new_record(MEMORY, state=new_record(STATE, players=players))
         advance(1)
-    return weights
+        return [Examples(*self_play(packed(rules), memory, weights, dice))]
+
+    scale = np.where(np.arange(len(weights)) < RATING_ROW * HIDDEN, 1, LATER_LAYER)
+    td_lambda = TDLambda(
+        gradient_of, trace_decay=0.8, square_decay=0.999, rate_scale=scale, precision=np.float64
+    )
+    return td_lambda.train(weights, play_round, rates)
+
+
+def _at_any_table(weights: Array, home: str, games: int) -> Array:
+    rates = np.geomspace(*RATES, games)
+    with progress(games, f"games with home={home!r}") as advance:
+        return train_weights(weights, functools.partial(any_table, home), rates, SEED, advance)
+
+
+def expert_for(home: str, games: int = EXPERT_GAMES) -> Array:
+    """The expert's weights for a home rule."""
+    weights = np.random.default_rng(SEED).normal(0, 0.05, EXPERT_WEIGHTS).astype(np.float32)
+    return _at_any_table(weights, home, games)
 
 
 def master_for(home: str, games: int = MASTER_GAMES) -> Array:
     """The master's weights for a home rule. They begin as the expert's, with traits that add 0."""
     traits = np.zeros((HIDDEN, 2 * TRAITS), np.float32)
     traits[:, :TRAITS] = np.random.default_rng(SEED).normal(0, 0.03, (HIDDEN, TRAITS))
-    weights = np.append(shipped_weights("expert", home), traits)
-    rates = np.geomspace(*MASTER_RATES, games)
-    with progress(games, f"games with home={home!r}") as advance:
-        return practise(weights, functools.partial(any_table, home), rates, SEED, advance)
+    return _at_any_table(np.append(shipped_weights("expert", home), traits), home, games)
 
 
-def _learn(rules: Rules, games: int, seed: int, advance: Callable[[int], object]) -> Array:
+def _fine_tune(rules: Rules, games: int, seed: int, advance: Callable[[int], object]) -> Array:
     def table(rng: np.random.Generator) -> tuple[Rules, int]:
         return rules, int(rng.choice([2, 3, ARMS, ARMS]))
 
     rates = np.geomspace(*HOUSE_RATES, games)
-    return practise(shipped_weights("master", rules.home), table, rates, seed, advance)
+    return train_weights(shipped_weights("master", rules.home), table, rates, seed, advance)
 
 
 TRAINER = Trainer(
-    Rules, _learn, lambda rules: HOUSE_GAMES, lambda rules: MASTER_WEIGHTS, max_games=MAX_GAMES
+    Rules, _fine_tune, lambda rules: HOUSE_GAMES, lambda rules: MASTER_WEIGHTS, "expert", MAX_GAMES
 )
 
 

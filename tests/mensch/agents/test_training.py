@@ -1,37 +1,37 @@
-"""The two learners."""
+"""The networks' gradient and their training."""
 
 import numpy as np
 import pytest
 
 import gamelab
-from gamelab import core, mensch
+from gamelab import mensch
+from gamelab.core.model.game import whole_state
+from gamelab.core.model.rules import packed
+from gamelab.core.solvers.training import Examples
+from gamelab.core.solvers.weights import Weights
 from gamelab.mensch import Game, Rules
 from gamelab.mensch.agents import network, training
-from gamelab.mensch.agents.expert import shipped_weights
+from gamelab.mensch.agents.network import shipped_weights
 
 
-def test_the_gradient_is_the_slope_of_a_seats_log_chance():
-    rules = core.packed(Rules())
-    state = core.whole_state(Game.from_position([[3, 18, 41], [1, 30], [7]], dice="manual"))
+def test_the_gradient_is_the_slope_of_the_cross_entropy():
+    state = whole_state(Game.from_position([[3, 18, 41], [1, 30], [7]], dice="manual"))
     weights = shipped_weights("master", "bounce").copy()
-    lesson = core.new_record(training.LESSON)
+    position = Examples(np.zeros((1, 3), network.SEAT), np.zeros((1, 3)), np.eye(3)[:1])
 
-    def log_chance(weights):
-        network.judge(rules, state, weights, lesson["seats"], lesson["chances"])
-        return np.log(lesson["chances"][0])
+    def loss(weights):
+        network.judge(packed(Rules()), state, weights, position.inputs[0], position.values[0])
+        return -np.log(position.values[0, 0])
 
-    log_chance(weights)
-    lesson["errors"] = np.eye(4)[0] - lesson["chances"]
-    gradient = np.zeros_like(weights)
-    for seat in range(3):
-        training.add_gradient(lesson, seat, 3, weights, gradient)
+    loss(weights)
+    gradient = training.gradient_of(weights, [position])
     layers = np.split(
         np.arange(len(weights)), [network.EXPERT_WEIGHTS - 64, network.EXPERT_WEIGHTS]
     )
     for layer in layers:
         for index in layer[np.argsort(-abs(gradient[layer]))[:3]]:
             step = np.float32(0.001) * (np.arange(len(weights)) == index)
-            slope = (log_chance(weights + step) - log_chance(weights - step)) / 0.002
+            slope = (loss(weights + step) - loss(weights - step)) / 0.002
             assert slope == pytest.approx(gradient[index], rel=0.05, abs=0.001)
 
 
@@ -48,14 +48,14 @@ def test_training_leaves_the_shipped_weights_alone_and_warns_under_other_rules()
 def random_start(home, games):
     weights = np.random.default_rng(1).normal(0, 0.05, network.MASTER_WEIGHTS).astype(np.float32)
     table = Rules.official(), 2
-    return training.practise(weights, lambda rng: table, np.full(games, 0.003), 1, lambda _: None)
+    return training.train_weights(weights, lambda _: table, np.full(games, 0.003), 1, lambda _: 0)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("learner", "games"), [(training.expert_for, 600), (random_start, 200)])
 def test_a_little_training_from_nothing_beats_random_play(learner, games):
     rules = Rules.official()
-    weights = [core.Weights(rules, learner("exact", count), count, 1) for count in (1, games)]
+    weights = [Weights(rules, learner("exact", count), count, 1) for count in (1, games)]
     agents = [mensch.agent("expert", weights=learned) for learned in weights]
     table = gamelab.matchups(rules, agents, "random", 1000, 1, 1)
     assert table["win_low"][1] > max(table["win_high"][0], 0.25)

@@ -50,7 +50,7 @@ def test_the_chances_before_a_roll_are_the_mean_of_those_after_it(rules, players
         mean = np.zeros(players)
         for roll, ways in gamelab.Dice(dice).items():
             state = whole_state(game)
-            game.engine.roll(packed(rules), state, np.array(roll))
+            game.engine.kernels.roll(packed(rules), state, np.array(roll))
             mean += ways / 6**dice * estimate(state)
         assert mean == pytest.approx(before, abs=1e-5 if len(rules.tiles) <= 5 else 1e-9)
 

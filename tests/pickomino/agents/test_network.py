@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from gamelab.core.model.rules import packed
+from gamelab.core.solvers.training import Examples
 from gamelab.pickomino import Game, Rules
 from gamelab.pickomino.agents import expert as network
 from gamelab.pickomino.agents import training
 from gamelab.pickomino.agents.expert import new_memory
-from gamelab.pickomino.agents.training import Learner, random_weights
+from gamelab.pickomino.agents.training import DENSE
 
 
 def chances(weights, *table):
@@ -22,17 +23,15 @@ def test_expert_knows_that_a_low_tile_shields_a_high_one():
     assert chances(weights, None, [[33, 21], [34]])[0] > chances(weights, None, [[21, 33], [34]])[0]
 
 
-def test_the_learners_gradient_is_the_slope_of_the_compiled_networks_loss():
+def test_the_gradient_is_the_slope_of_the_compiled_networks_loss():
     rng, table = np.random.default_rng(1), ([21, 24, 30], [[25, 22], [36], []])
-    learner, target = Learner(random_weights(rng)), np.array([[0.2, 0.7, 0.1]], np.float32)
+    weights, target = DENSE.random_weights(rng), np.array([[0.2, 0.7, 0.1]], np.float32)
     memory, state = new_memory(Rules()), Game.from_position(*table, dice="manual")._state
-    network.judge(packed(Rules()), state, learner.weights, memory["network"])
-    gradient = learner.gradient(
-        [(memory["network"]["inputs"][:3].view(np.float32).reshape(1, 3, -1), target)]
-    )
+    network.judge(packed(Rules()), state, weights, memory["network"])
+    inputs = memory["network"]["inputs"][:3].view(np.float32).reshape(1, 3, -1)
+    gradient = DENSE.gradient(weights, [Examples(inputs, chances(weights, *table)[None], target)])
     up, down = (
-        -target[0] @ np.log(chances(learner.weights + step * gradient, *table))
-        for step in (1e-4, -1e-4)
+        -target[0] @ np.log(chances(weights + step * gradient, *table)) for step in (1e-4, -1e-4)
     )
     assert (up - down) / 2e-4 == pytest.approx(gradient @ gradient, rel=0.02)
 
@@ -46,7 +45,7 @@ def test_a_little_training_comes_near_the_shipped_weights():
         shipped = network.shipped_weights()
         return max(abs(chances(weights, *t) - chances(shipped, *t)).max() for t in tables)
 
-    untrained = random_weights(np.random.default_rng(1))
+    untrained = DENSE.random_weights(np.random.default_rng(1))
     assert error(training.weights_from_nothing(5, 1000, seed=1)) < error(untrained) / 2
 
 
