@@ -1,9 +1,9 @@
 """Where compiled code is kept between runs.
 
 numba notices an edit only in the file that defines a function, not in the files that it calls
-into. So each module gets a folder named after its own source, the sources of everything that it
-imports from its own package, core's compiled sources and the bounds-check flag. No path enters
-that name, so two copies of the same source share their machine code.
+into. So a game's machine code lies in a folder named by one digest: of its rules and agents, of
+this package and of the bounds-check flag. No path enters that name, so two copies of the same
+source share their machine code.
 """
 
 from __future__ import annotations
@@ -12,14 +12,12 @@ import atexit
 import contextlib
 import functools
 import hashlib
-import importlib.util
 import os
-import re
 import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -28,15 +26,7 @@ import numba
 import platformdirs
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 
-SHARED_MODULES = (
-    "gamelab.core.native.bits",
-    "gamelab.core.native.chance",
-    "gamelab.core.native.kernels",
-)
-"""The modules of core whose code a game's kernels may call."""
-
 KEEP_SECONDS = 30 * 24 * 3600
-IMPORTS = re.compile(r"^\s*(?:from\s+([\w.]+)\s+)?import\s+(\([^)]*\)|.*)", re.MULTILINE)
 
 
 @functools.cache
@@ -53,63 +43,30 @@ def root() -> Path:
     return Path(folder)
 
 
-def _package_of(module: str) -> str:
-    """What a module's imports are followed within: a part of gamelab, or a user's package."""
-    return ".".join(module.split(".")[: 2 if module.startswith("gamelab.") else 1])
-
-
-def _file_of(module: str) -> Path:
-    """Where a module of a package that has been imported would be."""
-    top, *inner = module.split(".")
-    own = Path(sys.modules[top].__file__ or next(iter(sys.modules[top].__path__)) + "/__init__.py")
-    path = own.parent.joinpath(*inner) if inner else own
-    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-
-
-def _imported(module: str, source: str) -> Iterator[str]:
-    """All that a module's import statements may name, whether it is a module or not."""
-    package = module if _file_of(module).stem == "__init__" else module.rpartition(".")[0]
-    for base, listed in IMPORTS.findall(source):
-        names = re.findall(r"\w[\w.]*", listed)
-        if not base:
-            yield from names
-            continue
-        with contextlib.suppress(ImportError):  # an example in a docstring
-            base = importlib.util.resolve_name(base, package)
-            yield base
-            yield from (f"{base}.{name}" for name in names)
-
-
-@functools.cache
-def _read(module: str) -> tuple[str, list[str]]:
-    """A module's source, and the modules of its own package that it imports."""
-    source, package = _file_of(module).read_text(encoding="utf-8"), _package_of(module)
-    near = [name for name in set(_imported(module, source)) if _package_of(name) == package]
-    return source, [name for name in near if _file_of(name).is_file()]
-
-
-def dependencies(module: str) -> set[str]:
-    """A module and those of its own package that it imports, directly or not."""
-    found, waiting = {module}, [module]
-    while waiting:
-        new = set(_read(waiting.pop())[1]) - found
-        found |= new
-        waiting += new
-    return found
+def _callable_from(module: str) -> Iterable[Path]:
+    """The files of its own game, or of a user's package, whose kernels a module may call."""
+    top, _, rest = module.partition(".")
+    folders = [Path(folder) for folder in getattr(sys.modules[top], "__path__", ())]
+    if top != "gamelab":
+        return [path for folder in folders for path in folder.rglob("*.py")]
+    game = folders[0] / rest.partition(".")[0]
+    return [*game.glob("rules.py"), *game.glob("compiled.py"), *game.glob("agents/*.py")]
 
 
 def key(module: str) -> str:
     """A digest of everything that the module's machine code depends on."""
+    own = Path(sys.modules[module].__file__ or "")
+    files = {own, *_callable_from(module), *Path(__file__).parent.glob("*.py")}
     digest = hashlib.sha256(f"{numba.__version__} {bool(numba.config.BOUNDSCHECK)}".encode())
-    for name in sorted(dependencies(module).union(SHARED_MODULES)):
-        digest.update(_read(name)[0].encode())
+    for source in sorted(path.read_bytes() for path in files):
+        digest.update(source)
     return digest.hexdigest()[:16]
 
 
 @functools.cache
 def folder(module: str) -> Path:
     """The module's cache folder. Its siblings that went unused for a month are removed."""
-    parent = root() / module.removeprefix("gamelab.")
+    parent = root() / module.removeprefix("gamelab.").partition(".")[0]
     current = parent / key(module)
     current.mkdir(parents=True, exist_ok=True)
     with contextlib.suppress(OSError):

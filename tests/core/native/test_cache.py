@@ -21,7 +21,6 @@ def toy(tmp_path):
         "agents/__init__": "",
         "agents/outer": f"{HEAD}from ..rules.inner import (\n one,\n)\n"
         "@kernel\ndef two(): return 2 * one()\n",
-        "apart": "",
     }
     for name, source in files.items():
         path = tmp_path / "toy" / f"{name}.py"
@@ -38,13 +37,11 @@ def two():
     return tuple(map(int, said.split()))
 
 
-def test_the_key_follows_imports_into_other_folders_and_bounds_checks(toy, monkeypatch):
-    monkeypatch.syspath_prepend(toy.parent)
-    monkeypatch.setitem(sys.modules, "toy", importlib.import_module("toy"))
-    assert cache.dependencies("toy.agents.outer") == {"toy.agents.outer", "toy.rules.inner"}
-    before = cache.key("toy.agents.outer")
+def test_a_game_has_one_key_which_follows_bounds_checks(monkeypatch):
+    modules = ["gamelab.mensch.compiled", "gamelab.mensch.agents.network"]
+    (before,) = {cache.key(importlib.import_module(name).__name__) for name in modules}
     monkeypatch.setattr(numba.config, "BOUNDSCHECK", not numba.config.BOUNDSCHECK)
-    assert cache.key("toy.agents.outer") != before
+    assert cache.key(modules[0]) != before
 
 
 @pytest.mark.slow
