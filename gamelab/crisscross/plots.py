@@ -137,6 +137,7 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
     worth = dict(zip(advice["move"], advice["value"], strict=True))
     best = max(worth, key=worth.__getitem__)
     unit = advice.attrs.get("unit", EXPECTED_SCORE)
+    measure = "expected final score" if unit == EXPECTED_SCORE else unit
     dice = range(len(set(roll)))
     for die, panel in zip(dice, theme.panels(ax, 1, len(dice)), strict=True):
         heat = {}
@@ -152,7 +153,7 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
         _sheet(panel, grid, rules, heat=heat)
         for cell in best.cells[die :: len(dice)]:
             _outline(panel, cell, ORANGE)
-        panel.set(xlabel=f"{unit} with the {roll[die]} here", ylabel="row")
+        panel.set(xlabel=f"{measure} with the {roll[die]} here", ylabel="row")
     expect = "exactly" if advice.attrs.get("exact") else "about"
     title = f"Write the {roll[0]} in {best.first} and the {roll[1]} in {best.second}"
     title += f", and expect {expect}" if unit == EXPECTED_SCORE else f", for a {unit} of"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import struct
+
 import numpy as np
 
 from gamelab.core.model.rules import packed, twin_rules
@@ -14,6 +16,7 @@ from gamelab.core.native.kernels import (
     Array,
     Record,
     ask_roll,
+    field_reader,
     inlined,
     int64,
     kernel,
@@ -434,6 +437,9 @@ def outcome(rules: Record, state: Record, table: Array) -> None:
 
 # A State to and from a record
 
+_read = field_reader(STATE, "to_move", "players", "roll_seat", "die", "misses", "tokens")
+_TOKENS = [struct.Struct(f"{count}b") for count in range(MAX_TOKENS + 1)]
+
 
 @kernel
 def arrange(rules: Record, state: Record, tokens: Array, misses: int, die: int) -> None:
@@ -483,6 +489,7 @@ def pack(rules: Rulebook, state: State) -> Record | None:
 
 def unpack(rules: Rules, record: Record) -> State:
     """The state in a record."""
-    rows = record["tokens"][: record["players"], : rules.tokens].tolist()
-    die = int(record["die"]) if record["to_move"] >= 0 else None
-    return State(tuple(map(tuple, rows)), int(record["roll_seat"]), die, int(record["misses"]))
+    to_move, players, turn, die, misses, rows = _read(record.tobytes())
+    read = _TOKENS[rules.tokens].unpack_from
+    tokens = tuple([read(rows, at) for at in range(0, players * MAX_TOKENS, MAX_TOKENS)])
+    return State(tokens, turn, die if to_move >= 0 else None, misses)

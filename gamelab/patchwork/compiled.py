@@ -8,7 +8,6 @@ is coded as `128 * shape + anchor`.
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -25,6 +24,7 @@ from gamelab.core.native.kernels import (
     Array,
     Record,
     ask_shuffle,
+    field_reader,
     int64,
     kernel,
     new_record,
@@ -456,29 +456,23 @@ def _can_move(state: State, seat: int, track: int) -> bool:
     return player.position <= opponent.position and player.position < track
 
 
-def _offset(field: str) -> int:
-    return STATE.fields[field][1]  # type: ignore[index]
-
-
-# A Python agent pays for `unpack` at every move, and struct reads bytes far faster than numpy.
-_HEAD = struct.Struct("=i 4x i")  # to_move and first
-_FIGURES = struct.Struct(f"={_offset('buttons')}x 4i 16x 2q 4i")  # up to unsold, but for the counts
-_CIRCLE, _SEWN = _offset("circle"), _offset("sewn")
+_read_seats = field_reader(STATE, "*buttons", "*income", "*position", "sewn")
+_read_table = field_reader(
+    STATE, "to_move", "first", "leather_due", "bonus_seat", "first_home", "unsold", "circle"
+)
 
 
 def unpack(rules: Rules, record: Record) -> State:
     """A record as the rulebook's state."""
     raw = record.tobytes()
-    mover, first = _HEAD.unpack_from(raw)
-    buttons0, buttons1, income0, income1, step0, step1, leather_due, bonus, first_home, unsold = (
-        _FIGURES.unpack_from(raw)
-    )
+    buttons0, buttons1, income0, income1, step0, step1, sewn = _read_seats(raw)
+    mover, first, leather_due, bonus, first_home, unsold, patches = _read_table(raw)
     seats = (
-        Player(buttons0, income0, step0, QUILT_BYTES.unpack_from(raw, _SEWN)),
-        Player(buttons1, income1, step1, QUILT_BYTES.unpack_from(raw, _SEWN + SQUARES)),
+        Player(buttons0, income0, step0, QUILT_BYTES.unpack_from(sewn)),
+        Player(buttons1, income1, step1, QUILT_BYTES.unpack_from(sewn, SQUARES)),
     )
     if mover == CHANCE:
         return State(seats, (first, 1 - first))
     front = first_home if mover == OVER else mover if leather_due else 1 - mover
-    circle = tuple(raw[_CIRCLE : _CIRCLE + unsold])
+    circle = tuple(patches[:unsold])
     return State(seats, (1 - front, front), circle, leather_due, None if bonus == NOBODY else bonus)

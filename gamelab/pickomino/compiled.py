@@ -18,6 +18,7 @@ from gamelab.core.native.kernels import (
     Array,
     Record,
     ask_roll,
+    field_reader,
     int64,
     kernel,
     new_record,
@@ -337,29 +338,25 @@ def pack(rulebook: Rulebook, state: State) -> Record | None:
     return record
 
 
+_read = field_reader(STATE, "to_move", "players", "centre", "seat", "kept", "rolled", "stacks")
+
+
 @functools.lru_cache(maxsize=4096)
 def _dice(counts: bytes) -> tuple[int, ...]:
     return tuple(face for face, count in enumerate(counts) for _ in range(count))
 
 
-@functools.lru_cache(maxsize=4096)
-def _tiles(tiles: int) -> tuple[int, ...]:
-    return tuple(tile for tile in range(tiles.bit_length()) if tiles >> tile & 1)
-
-
-@functools.lru_cache(maxsize=4096)
-def _stacks(stacks: bytes) -> tuple[tuple[int, ...], ...]:
-    rows = (stacks[first : first + MAX_TILES] for first in range(0, len(stacks), MAX_TILES))
-    return tuple(tuple(row.rstrip(bytes([NO_TILE]))) for row in rows)
+@functools.lru_cache(maxsize=256)  # all the moves of a turn share one table
+def _table(
+    centre: int, stacks: bytes, players: int
+) -> tuple[tuple[int, ...], tuple[tuple[int, ...], ...]]:
+    face_up = [tile for tile in range(centre.bit_length()) if centre >> tile & 1]
+    rows = [stacks[seat * MAX_TILES : (seat + 1) * MAX_TILES] for seat in range(players)]
+    return tuple(face_up), tuple(tuple(row.rstrip(b"\0")) for row in rows)
 
 
 def unpack(rules: Rules, record: Record) -> State:
-    """A record as the rulebook's state. Its parts are cached: a turn's moves share one table."""
-    return State(
-        _tiles(int(record["centre"])),
-        _stacks(record["stacks"][: record["players"]].tobytes()),
-        int(record["seat"]),
-        _dice(record["kept"].tobytes()),
-        _dice(record["rolled"].tobytes()),
-        int(record["to_move"]) in (CHANCE, OVER),
-    )
+    """A record as the rulebook's state."""
+    to_move, players, centre, seat, kept, rolled, stacks = _read(record.tobytes())
+    centre, stacks = _table(centre, stacks, players)
+    return State(centre, stacks, seat, _dice(kept), _dice(rolled), to_move in (CHANCE, OVER))

@@ -111,7 +111,7 @@ class Game(game.Game):
     )
 
     @classmethod
-    def from_position(
+    def from_position(  # type: ignore[override]
         cls,
         centre: Iterable[int] | None = None,
         stacks: Iterable[Iterable[int]] = ((), ()),

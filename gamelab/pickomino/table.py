@@ -89,7 +89,7 @@ class Table(GameTable):
         self._lit = controls.snug(controls.switch("show the program's intentions", True))
         return [self._lit]
 
-    def scene(self, view: View, moves: list[Move], hint: pd.DataFrame | None) -> svg.Drawing:
+    def scene(self, view: Any, moves: list[Move], hint: pd.DataFrame | None) -> svg.Drawing:
         tapped = self.sitting.pencilled if self.sitting.entering else None
         busts = {end.before.roller: end.step.dice for end in self._ends() if end.step.dice}
         return draw(view, moves, hint, seats_of(view, self.game), self._intentions(), tapped, busts)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import struct
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -66,6 +68,23 @@ def new_record(dtype: np.dtype[Any], **fields: Any) -> Record:
 def thaw(dtype: np.dtype[Any], frozen: bytes) -> Record:
     """A writable record from its bytes."""
     return np.frombuffer(bytearray(frozen), dtype)[0]
+
+
+def field_reader(dtype: np.dtype[Any], *names: str) -> Callable[..., tuple[Any, ...]]:
+    """What reads some fields, named in the record's order, from its bytes.
+
+    A Python agent pays for this at every move, and `struct` is several times as fast as NumPy. An
+    array stays bytes, or is spread into its numbers if its name has a star, as in `"*buttons"`.
+    """
+    layout, end = "=", 0
+    for name in names:
+        kind, start = dtype.fields[name.lstrip("*")][:2]  # type: ignore[index]
+        if kind.shape and not name.startswith("*"):
+            code = f"{kind.itemsize}s"
+        else:
+            code = {1: "b", 4: "i", 8: "q"}[kind.base.itemsize] * math.prod(kind.shape)
+        layout, end = f"{layout}{start - end}x{code}", start + kind.itemsize
+    return struct.Struct(layout).unpack_from
 
 
 int64 = numba.int64

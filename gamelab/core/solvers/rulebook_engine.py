@@ -18,7 +18,6 @@ from ..model.moves import locate
 from ..model.referee import Referee
 from ..model.rulebook import REQUIRED, defines
 from ..model.rules import BaseRules, engine_of, twin_rules
-from ..model.TRANSITION import RulebookView, no_unpack
 from ..model.view import View
 from ..native.kernels import MAX_PLAYERS, Array
 from ..wording import ChanceUnit
@@ -218,8 +217,6 @@ def rulebook_engine(kind: Any) -> Engine:
     )
     if twin is None:
         return engine
-    if twin.kernels.unpack is no_unpack:  # TRANSITION
-        engine.view = getattr(kind, "view_type", RulebookView)
     if kind is twin.rulebook:
         engine.name, engine.title = f"{twin.name}.Rulebook", twin.title
     shared = {name: getattr(twin, name) for name in INHERITED}
