@@ -38,7 +38,7 @@ def _where(squares: list[int], players: int) -> str | None:
     """The name of one square, or of several of a kind."""
     owners = {ARM * arm: COLOURS[seat] for seat, arm in enumerate(seated_arms(players))}
     first, alone = squares[0], len(squares) == 1
-    these = "the" if len(squares) == players else f"{len(squares)} of the"
+    these = "the" if len(squares) == players else f"{len(squares)} of the {players}"
     if all(square in owners for square in squares):
         return f"{owners[first]}'s start square" if alone else f"{these} start squares"
     if all((square + 1) % RING in owners for square in squares):

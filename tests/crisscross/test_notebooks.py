@@ -104,6 +104,13 @@ def test_another_score_for_a_line_reaches_everything(way, example, two_pairs):
     assert {f"exact mean, {shown}", "the package's scoring, −13.52"} <= set(legend_of(scores))
 
 
+def test_a_grid_without_its_diagonal_has_the_exact_mean_of_ten_lines():
+    found = scoring().edit(
+        ", *[diagonal] * rules.diagonal]", "]", until="exact = exact_mean(usual)"
+    )
+    assert found["exact"] == pytest.approx(crisscross.expected_score(Rules(diagonal=0)))
+
+
 def test_the_packages_outline_is_exported_with_the_histogram():
     def exported(found):
         ax = Figure().gca()

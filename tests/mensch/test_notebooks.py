@@ -163,6 +163,9 @@ def test_effects_are_differences_of_averages_over_the_other_factor():
     assert found["style: defensive"] == pytest.approx(shares[:2].mean() - shares[2:].mean())
     assert found["interaction: hedge, with no style"] == pytest.approx(shares[3] - shares[2])
     assert read["clear"].equals(read["effects"].eval("gain_low > 0 or gain_high < 0"))
+    needed = read["effects"]["games_needed"]
+    assert (needed[~read["clear"]] > 600).all()
+    assert needed["style: defensive"] < needed["style: da, not ad"]
 
 
 def test_a_familys_own_rule_gets_a_row():

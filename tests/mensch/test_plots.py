@@ -44,7 +44,7 @@ def discs(ax):
 
 def test_the_heatmap_names_what_stands_out(places):
     assert "the last square before blue's home" in title(mensch.plot_board(places, colour="blue"))
-    assert "on 3 of the start squares" in title(mensch.plot_board(places, "risk", "blue"))
+    assert "on 3 of the 4 start squares" in title(mensch.plot_board(places, "risk", "blue"))
     with pytest.raises(ValueError, match="by_colour=True"):
         mensch.plot_board(mensch.occupancy(games=1), colour="red")
 

@@ -54,7 +54,14 @@ class Game:
             cls.engine.game = cls
             cls.engine.rules._engine = cls.engine
 
-    def __new__(cls, rules: Any = None, *arguments: Any, **named: Any) -> Self:
+    def __new__(  # it repeats the arguments of __init__, since help() shows these
+        cls,
+        rules: Any = None,
+        players: int | None = None,
+        seed: int | None = None,
+        dice: str = "random",
+        first: int | None = None,
+    ) -> Self:
         own = checked_engine(rules).game if cls is Game and rules is not None else cls
         return super().__new__(own)
 
