@@ -17,6 +17,7 @@ from tests.support.calls import MANY, VALID, arguments
 NEVER = [object(), float("nan"), 10**30, -(10**30), [float("nan")] * 2, [10**30] * 2, [[None]]]
 SELDOM = [None, True, -1, 0, 1.5, "", "?!", [], [-1, -1], {}, np.zeros((2, 2)), pd.DataFrame()]
 FREE_TEXT = {"path", "checkpoint", "title", "text", "xlabel", "ylabel"}
+ANY_NUMBERS = {"plain", "package"}  # what a notebook computed, which may be True or False
 # Results and moves are made by gamelab, which checks them wherever they are passed back in.
 RECORDS = {"Run", "Comparison", "View"}
 
@@ -72,7 +73,9 @@ def test_a_bad_argument_meets_a_check_of_ours(module, function):
     if len(parameters) > 1:  # or another argument could be what is refused
         assert outcome(function, arguments(module, function, None)) == "taken"
     for name, parameter in parameters.items():
-        never = NEVER + [True] * ("bool" not in str(parameter.annotation))
+        never = NEVER + [True] * (
+            "bool" not in str(parameter.annotation) and name not in ANY_NUMBERS
+        )
         never += ["?!"] * (name not in FREE_TEXT)
         for value in [*never, *(value for value in SELDOM if value is not parameter.default)]:
             found = outcome(function, arguments(module, function, name) | {name: value})

@@ -83,7 +83,7 @@ def test_an_installed_lab_opens_with_its_notebooks_and_a_board(python, browser, 
     try:
         assert {path.stem for path in lab.folder.iterdir()} == set(notebooks.bundled())
         page = lab.run(
-            "from gamelab import perudo; from gamelab.core.storage.files import INSTALLED\n"
+            "from gamelab import perudo; from gamelab.core.files.paths import INSTALLED\n"
             "assert INSTALLED; perudo.Table(seats=['person', 'random'], seed=1)"
         )
         page.locator(".gamelab-board [data-target]").first.wait_for()

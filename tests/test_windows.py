@@ -17,7 +17,7 @@ SPEAKING = ("print", "warnings.warn")
 def printed_parts(path):
     """All of a script, and of other code its reprs, messages and prints."""
     tree = ast.parse(path.read_text(encoding="utf-8"))
-    if "gamelab" not in path.relative_to(ROOT).parts or path.stem in ("cli", "remake", "claims"):
+    if "gamelab" not in path.relative_to(ROOT).parts or path.stem in ("cli", "remake"):
         return [tree]
     return [
         node

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 import gamelab
 from gamelab import crisscross, mensch, patchwork
+from gamelab.ui.plots.labels import formatted
 
 if __name__ == "__main__":
     gamelab.set_theme()
@@ -16,8 +17,9 @@ if __name__ == "__main__":
     scores, board, quilt = figure.subplots(1, 3, gridspec_kw={"wspace": 0.08})
     grids = crisscross.score_distribution(seed=1)
     sns.histplot(grids, x="score", weights="share", discrete=True, linewidth=0, ax=scores)
-    title = f"A random Criss Cross grid scores {grids.attrs['exact_mean']:.1f} on average"
-    gamelab.caption(scores, title.replace("-", "−"), grids, "score", "share of grids")
+    mean = formatted(grids.attrs["exact_mean"], ".1f")
+    title = f"A random Criss Cross grid scores {mean} on average"
+    gamelab.caption(scores, title, grids, "score", "share of grids")
     mensch.plot_board(mensch.occupancy(seed=1), "risk", ax=board)
     patchwork.plot_packing(patchwork.pack(patchwork.random_order(1), "all", "expert"), ax=quilt)
     target = Path(__file__).parents[1] / "docs" / "overview.png"

@@ -18,3 +18,7 @@ def test_rules_bring_their_game_to_a_new_process_and_nothing_that_draws(name):
     rules = pickle.dumps(package(name).Rules())
     said = subprocess.check_output([sys.executable, "-c", FIRST_CALL], input=rules)
     assert said.decode().split() == [name]
+
+
+def test_a_public_module_can_be_the_first_import():
+    subprocess.run([sys.executable, "-c", "from gamelab import controls"], check=True)

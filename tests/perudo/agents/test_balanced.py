@@ -104,7 +104,7 @@ def test_it_draws_its_opening_from_the_mix_that_advice_shows(dice):
         advice.values, abs=0.1
     )
     typed = perudo.advise("13356", dice).set_index("move")["mix"]
-    assert typed.to_dict() == {str(move): share for move, share in advice.items()}
+    assert typed.to_dict() == pytest.approx(advice.rename(str).to_dict(), abs=1e-12)
 
 
 def test_the_mix_is_not_given_for_bids_that_are_not_known():

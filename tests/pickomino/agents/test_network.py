@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from gamelab.core.model.adapters import view_record
 from gamelab.core.model.rules import packed
 from gamelab.core.solvers.training import Examples
 from gamelab.pickomino import Game, Rules
@@ -14,7 +15,7 @@ from gamelab.pickomino.agents.training import DENSE
 
 def chances(weights, *table):
     memory, game = new_memory(Rules()), Game.from_position(*table, dice="manual")
-    network.judge(packed(Rules()), game._state, weights, memory["network"])
+    network.judge(packed(Rules()), view_record(game.view(0)), weights, memory["network"])
     return memory["network"]["chances"][: game.players]
 
 
@@ -26,7 +27,10 @@ def test_expert_knows_that_a_low_tile_shields_a_high_one():
 def test_the_gradient_is_the_slope_of_the_compiled_networks_loss():
     rng, table = np.random.default_rng(1), ([21, 24, 30], [[25, 22], [36], []])
     weights, target = DENSE.random_weights(rng), np.array([[0.2, 0.7, 0.1]], np.float32)
-    memory, state = new_memory(Rules()), Game.from_position(*table, dice="manual")._state
+    memory, state = (
+        new_memory(Rules()),
+        view_record(Game.from_position(*table, dice="manual").view(0)),
+    )
     network.judge(packed(Rules()), state, weights, memory["network"])
     inputs = memory["network"]["inputs"][:3].view(np.float32).reshape(1, 3, -1)
     gradient = DENSE.gradient(weights, [Examples(inputs, chances(weights, *table)[None], target)])

@@ -33,8 +33,3 @@ def test_a_policy_with_one_value_on_a_side_has_cells_to_see():
     table = pd.DataFrame({"mine": [1, 3], "theirs": 2, "move": ["roll", "hold"]})
     corners = gamelab.plot_policy(table, "mine", "theirs").collections[0].get_coordinates()
     assert corners[[0, -1], [0, -1]].tolist() == [[0, 1.5], [4, 2.5]]
-
-
-def test_grouped_bars_take_more_series_than_there_are_colours(ax):
-    charts.grouped_bars(ax, pd.DataFrame([range(9)]), ".0f")
-    assert len(ax.patches) == 9

@@ -2,6 +2,7 @@ import pytest
 
 import gamelab
 from gamelab import crisscross, mensch, patchwork, perudo, pickomino
+from gamelab.ui.widgets.table import GameTable
 from tests.support.games import any_move, every_bundled_game, package
 from tests.support.tables import targets_on, type_in, words_on
 
@@ -137,7 +138,7 @@ def test_a_hint_is_the_best_agents_and_gives_chances_as_percentages():
     table = mensch.Table(seats=["person", "random"], seed=1)
     table.hint()
     assert f"{table.sitting.hint['value'][0]:.1%}" in words_on(table)
-    assert gamelab.ui.GameTable.adviser(table) == "best"
+    assert GameTable.adviser(table) == "best"
 
 
 def test_a_faulty_agent_is_reported_and_its_name_stays_text():
