@@ -90,10 +90,6 @@ class Adapter(abc.ABC, Generic[P]):
         """What a seat, or a SPECTATOR, sees."""
 
     @abc.abstractmethod
-    def visible_state(self, seen: Any) -> Any:
-        """What a view holds, as a rulebook's state."""
-
-    @abc.abstractmethod
     def legal(self, seen: Any, seat: int) -> list[Move]:
         """The legal moves, from what the view of the seat to move holds."""
 
@@ -124,9 +120,6 @@ class KernelAdapter(Adapter[bytes]):
 
     def state(self, position: bytes) -> Any:
         return self.kernels.unpack(self.rules, np.frombuffer(position, self.kernels.state)[0])
-
-    def visible_state(self, seen: bytes) -> Any:
-        return self.state(seen)
 
     def to_move(self, position: bytes) -> int:
         return memoryview(position)[:4].cast("i")[0]
@@ -280,10 +273,8 @@ class RulebookAdapter(Adapter[Position]):
 
     def view_of(self, state: Any, seat: int, to_move: int) -> View:
         """`view`, for loops that keep bare states."""
-        return self.engine.view(self, self.referee.visible(state, seat), seat, to_move)
-
-    def visible_state(self, seen: Any) -> Any:
-        return seen
+        seen = self.referee.visible(state, seat) if self.engine.hides else state
+        return self.engine.view(self, seen, seat, to_move, seen)
 
     def legal(self, seen: Any, seat: int) -> list[Move]:
         whole = self.redrawn(seen, seat, 0).state if defines(self.rules, "redraw") else seen

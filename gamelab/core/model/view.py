@@ -21,12 +21,12 @@ class View:
 
     __slots__ = ("_adapter", "_seat", "_seen", "_state", "_to_move")
 
-    def __init__(self, adapter: Any, seen: Any, seat: int, to_move: int) -> None:
+    def __init__(self, adapter: Any, seen: Any, seat: int, to_move: int, state: Any = None) -> None:
         self._adapter = adapter
         self._seen = seen
         self._seat = seat
         self._to_move = to_move
-        self._state = None
+        self._state = state
 
     @property
     def rules(self) -> Any:
@@ -52,7 +52,7 @@ class View:
     def state(self) -> Any:
         """The rulebook's state, without what this seat cannot see."""
         if self._state is None:  # an agent that looks only at its moves does not pay for it
-            self._state = self._adapter.visible_state(self._seen)
+            self._state = self._adapter.state(self._seen)
         return self._state
 
     @property
