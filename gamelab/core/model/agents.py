@@ -38,6 +38,7 @@ class PreparedAgent(threading.local):
         weights = np.zeros(0) if data.weights is None else data.weights
         self.weights: Any = np.require(weights, np.float32, ["C", "W", "A"]).reshape(-1)
         self.caveat = data.caveat
+        self.error = data.error
 
 
 @functools.lru_cache(maxsize=64)

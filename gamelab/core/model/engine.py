@@ -29,6 +29,8 @@ class AgentData:
     """One flat float32 array, shared by all threads."""
     caveat: str | None = None
     """Set when the rules in play are not those it was tuned for: "was tuned for …"."""
+    error: float = 0.0
+    """How far its value for a move is typically off, in the unit of its values."""
 
 
 @dataclasses.dataclass(frozen=True)

@@ -13,7 +13,7 @@ from .. import checks
 from ..errors import RulebookError
 from ..native.kernels import CHANCE, OVER, SHARED, SPECTATOR
 from .rolls import Throw
-from .rulebook import OPTIONAL, REQUIRED, Rulebook
+from .rulebook import OPTIONAL, REQUIRED, Rulebook, aim_of
 from .rules import engine_of
 
 _STATE = reprlib.Repr()
@@ -54,6 +54,7 @@ class Referee:
         self.rules = rules
         self.players = players
         self.engine = engine_of(rules)
+        self.aim = aim_of(rules, players)
 
     def ask(self, method: str, state: Any, *more: Any) -> Any:
         """A method's answer, as it is."""
@@ -156,8 +157,8 @@ class Referee:
         self.refuse(method, state, f"must give {wanted}, not {checks.brief(values)}")
 
     def results(self, state: Any) -> list[float]:
-        """Each seat's share of the win at the end; a lone player's score."""
-        if self.players == 1:
+        """Each seat's share of the win at the end; or its score, if that is the aim."""
+        if self.aim == "score":
             return self.per_seat("scores", state)
         standings = self.per_seat("standings", state)
         best = max(standings)

@@ -16,7 +16,10 @@ from ..native.kernels import MAX_PLAYERS
 from .rules import BaseRules, allowed_in, rule_names
 
 REQUIRED = ("start", "to_move", "moves", "play", "scores")
-OPTIONAL = ("chances", "roll", "roller", "standings", "visible", "redraw", "draw", "estimate")
+OPTIONAL = (
+    *("chances", "roll", "roller", "standings", "visible", "redraw", "draw"),
+    *("estimate", "features", "without_points"),
+)
 _CHECKED_TYPES = {"int": numbers.Integral, "float": numbers.Real, "bool": bool, "str": str}
 
 
@@ -25,6 +28,10 @@ class Rulebook(BaseRules):
 
     Annotated fields are its house rules, and are frozen; other attributes are constants. Write
     `start`, `to_move`, `moves`, `play` and `scores`; with dice, also `chances` and `roll`.
+
+    With the constant `aim = "score"` each seat plays for its mean score, and not for the win. A
+    method `features(state)` gives `gamelab.train` more numbers to learn from. A method
+    `without_points(state)` takes the points so far out of a state, for `gamelab.solve`.
 
     >>> class Nim(Rulebook):
     ...     matches: int = 10
@@ -132,7 +139,15 @@ class Rulebook(BaseRules):
 def defines(rules: BaseRules | type[BaseRules], method: str) -> bool:
     """Whether a rulebook, or its class, has a method of its own by this name."""
     kind = rules if isinstance(rules, type) else type(rules)
-    return getattr(kind, method) is not getattr(Rulebook, method)
+    own = getattr(kind, method, None) is not getattr(Rulebook, method, None)
+    return own and method not in rule_names(kind)  # a house rule may be called `features`
+
+
+def aim_of(rules: BaseRules, players: int) -> str:
+    """What each seat plays for: its share of the "win", or its "score"."""
+    aim = getattr(rules, "aim") if defines(rules, "aim") else "win"  # noqa: B009
+    aim = checks.choice(f"{type(rules).__name__}.aim", aim, ("win", "score"))
+    return "score" if players == 1 else aim
 
 
 def _frozen(value: Any) -> Any:
