@@ -50,6 +50,7 @@ class Rules(BaseRules):
     def official(cls) -> Self:
         """The rules in the English box. Add house rules with `replace`."""
         return cls(
+            lower_face=True,
             calza="others",
             duel_calza=False,
             duel_palifico=False,

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -153,7 +154,7 @@ def test_in_the_box_only_who_had_one_die_before_may_change_the_face_in_palifico(
     def faces(game):
         return {move.face for move in game.legal_moves() if isinstance(move, Bid)}
 
-    assert faces(palifico([1, 1, 3], "1x4")) == {4, 5, 6}
+    assert faces(palifico([1, 1, 3], "1x4")) == {1, 2, 3, 4, 5, 6}
     assert faces(palifico([1, 1, 3], "1x4", Rules())) == {4}
     assert faces(palifico([1, 1, 3], "1x4 1x5")) == {5}
     assert faces(palifico([1, 1, 3], "1x4 1x5 2x5")) == {5}
@@ -162,7 +163,26 @@ def test_in_the_box_only_who_had_one_die_before_may_change_the_face_in_palifico(
 def test_pacos_are_the_lowest_face_in_palifico():
     assert Bid(2, 2) in palifico([1, 1, 3], "2 pacos").legal_moves()
     with pytest.raises(ValueError, match="the face cannot go down from 2x4"):
-        palifico([1, 1, 3], "2x4").play("3 pacos")
+        palifico([1, 1, 3], "2x4", OFFICIAL.replace(lower_face=False)).play("3 pacos")
+    with pytest.raises(ValueError, match="it does not top 2x4"):
+        palifico([1, 1, 3], "2x4").play("2 pacos")
+
+
+def test_in_the_box_more_dice_of_any_face_are_a_raise():
+    moves = Game.from_position([5, 5], bids="5x3", rules=OFFICIAL, seed=1).legal_moves()
+    assert Bid(6, 2) in moves
+    assert Bid(5, 2) not in moves
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_transcript_from_when_the_box_kept_the_face_from_going_down_opens_whole(players):
+    then = OFFICIAL.replace(lower_face=False)
+    game = gamelab.simulate(then, ["idm", "random"] * (players // 2), 1, seed=1).replay(0)
+    text, changed = re.subn("rules: .*", "rules: official", game.transcript())
+    read = gamelab.read_game(text)
+    assert (changed, read.rules) == (1, OFFICIAL)
+    assert (read.history, read.scores) == (game.history, game.scores)
+    assert gamelab.read_game(game.transcript()).rules == then
 
 
 def test_the_boxed_switches_are_saved_only_where_they_are_used():

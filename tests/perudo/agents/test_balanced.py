@@ -68,7 +68,7 @@ def test_no_counter_gains_a_hundredth_of_a_small_duel(rules, dice):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("rules", "bound"), [(Rules(), 0.552), (Rules.official(), 0.541)])
+@pytest.mark.parametrize(("rules", "bound"), [(Rules(), 0.552), (Rules.official(), 0.601)])
 def test_the_bound_on_every_counter_is_that_of_the_manual(rules, bound):
     found = perudo.exploit("balanced", rules, seed=1, fresh=2)
     assert found.ceiling == pytest.approx(bound, abs=0.001)
