@@ -7,19 +7,22 @@ import copyreg
 import dis
 import functools
 import hashlib
+import importlib.util
 import io
+import os
 import random
 import sys
 import sysconfig
 import threading
 import types
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever the same code would get another digest."""
 MAX_DEPTH = 100
 LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
@@ -34,6 +37,12 @@ KNOWN_BY_TYPE = (
     np.random.RandomState,
 )
 """Things that hold no setting. What a generator of random numbers holds is never the same twice."""
+IMPORTS_BY_NAME = {"import_module", "__import__", "modules"}
+READS_ANY_MEMBER = {"getattr", "vars", "__dict__"}
+READS_ENVIRONMENT = {"environ", "getenv"}
+SETTINGS_FILES = (".json", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".npy", ".npz")
+WRITES_FILES = {"dump", "save", "savez", "savez_compressed", "to_json", "write_text"}
+"""The files of such code may be its log or its cache, which change as it plays."""
 
 
 class Fingerprint:
@@ -47,10 +56,37 @@ class Fingerprint:
         self.unseen: set[str] = set()
         self._home = getattr(getattr(subject, "func", subject), "__module__", None)
         self._seen: dict[int, tuple[Any, str]] = {}  # a value is kept, so that its id stays its own
-        self.digest = _hashed(self._describe(subject, 0))
+        self._names: set[str] = set()
+        self._texts: set[str] = set()
+        self._modules: dict[str, types.ModuleType] = {}
+        self.digest = _hashed(self._describe(subject, 0) + self._looked_up())
         self._seen.clear()
 
+    def _looked_up(self) -> str:
+        """What the code can look up by a name that it holds, wherever a module is passed to.
+
+        That is members of the user's modules, files of settings, and environment variables.
+        """
+        found: dict[str, str] = {}
+        while members := {
+            f"{home}.{name}": vars(module)[name]
+            for home, module in self._modules.items()
+            for name in sorted(vars(module).keys() & (self._names | self._texts))
+            if f"{home}.{name}" not in found and not name.startswith("__")
+        }:
+            found |= {name: self._describe(members[name], 1) for name in sorted(members)}
+        if self._names & READS_ENVIRONMENT:
+            found |= {f"${name}": os.environ[name] for name in self._texts & os.environ.keys()}
+        files = [text for text in self._texts if text.endswith(SETTINGS_FILES)]
+        files = [] if self._names & WRITES_FILES else files
+        folders = {Path(), *(Path(file).parent for file in self._texts if file.endswith(".py"))}
+        paths = [folder / file for folder in folders for file in files]
+        contents = {_hashed(path.read_bytes().hex()) for path in paths if os.path.isfile(path)}
+        return repr([sorted(found.items()), sorted(contents)])
+
     def _describe(self, value: Any, depth: int) -> str:
+        if isinstance(value, str | Path):
+            self._texts.add(str(value))
         if type(value) is int:
             return hex(value)
         if type(value) in SAID_BY_REPR or isinstance(value, np.generic):
@@ -82,6 +118,8 @@ class Fingerprint:
         if isinstance(value, types.CodeType):
             return [value.co_code, value.co_names, value.co_consts]
         if isinstance(value, types.ModuleType):
+            if self._own(value.__name__):
+                self._modules[value.__name__] = value
             return [value.__name__]
         if isinstance(value, property):
             return [value.fget]
@@ -100,11 +138,26 @@ class Fingerprint:
     def _own(self, module: str | None) -> bool:
         """Whether a module is the user's, who may have edited it."""
         name = module or ""
-        if name.partition(".")[0] in ("gamelab", *sys.builtin_module_names):
+        return self._own_file(name, getattr(sys.modules.get(name), "__file__", None) or "")
+
+    def _own_file(self, module: str, file: str) -> bool:
+        if module.partition(".")[0] in ("gamelab", *sys.builtin_module_names):
             return False
-        file = getattr(sys.modules.get(name), "__file__", None) or ""
         installed = file.startswith(LIBRARIES) or "site-packages" in file
-        return name in (self._home, "__main__") or not installed
+        return module in (self._home, "__main__") or not installed
+
+    def _imported(self, name: str, package: str | None) -> list[types.ModuleType]:
+        """A module of the user's that a function imports when it runs, with its packages.
+
+        It is imported now, so that the digest is the same before the first call and after it.
+        """
+        with contextlib.suppress(Exception, SystemExit):  # the function may do without it
+            parts = importlib.util.resolve_name(name, package).split(".")
+            spec = None if parts[0] in sys.modules else importlib.util.find_spec(parts[0])
+            if self._own_file(parts[0], spec.origin or "") if spec else self._own(parts[0]):
+                names = (".".join(parts[: end + 1]) for end in range(len(parts)))
+                return list(map(importlib.import_module, names))
+        return []
 
     def _class(self, kind: type) -> list[Any]:
         if not self._own(kind.__module__):
@@ -124,14 +177,22 @@ class Fingerprint:
         if not self._own(function.__globals__.get("__name__")):
             return [function.__qualname__, *used]
         codes = list(_with_inner(function.__code__))
+        names = {name for code in codes for name in code.co_names}
+        self._names |= names
         for step in (step for code in codes for step in dis.get_instructions(code)):
-            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval != "__file__":
                 used.append(function.__globals__.get(step.argval))
-        names = [name for code in codes for name in code.co_names if not name.startswith("__")]
-        for value in used:  # which grows, as `settings.weights` is followed into its module
-            if isinstance(value, types.ModuleType) and self._own(value.__name__):
-                members = [vars(value)[name] for name in names if name in vars(value)]
-                used += [new for new in members if not any(new is old for old in used)]
+        if "__file__" in names:
+            self._texts.add(function.__globals__.get("__file__", ""))
+        imports = [name for code in codes for name in _imports_in(code)]
+        if names & IMPORTS_BY_NAME:
+            held = [*used, *(function.__defaults__ or ()), *(x for c in codes for x in c.co_consts)]
+            imports += [text for text in held if isinstance(text, str)]
+        for name in imports:
+            used += self._imported(name, function.__globals__.get("__package__"))
+        if names & READS_ANY_MEMBER:
+            modules = [value for value in used if isinstance(value, types.ModuleType)]
+            self._names.update(*(vars(module) for module in modules if self._own(module.__name__)))
         defaults = function.__defaults__, function.__kwdefaults__
         return [function.__code__, *defaults, vars(function), *used]
 
@@ -141,6 +202,17 @@ def _with_inner(code: types.CodeType) -> Iterator[types.CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
             yield from _with_inner(constant)
+
+
+def _imports_in(code: types.CodeType) -> Iterator[str]:
+    """The modules that its import statements may mean: `from .a import b` gives .a and .a.b."""
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for level, members, step in zip(steps, steps[1:], steps[2:], strict=False):
+        if step.opname == "IMPORT_NAME":
+            module = "." * level.argval + step.argval
+            yield module
+            joint = "." if step.argval else ""
+            yield from (module + joint + member for member in members.argval or ())
 
 
 def _data_in(value: Any) -> list[Any]:

@@ -100,17 +100,37 @@ def test_a_checkpoint_never_replaces_another_file():
         simulate(["random", "random"], checkpoint="run")
 
 
-def test_a_change_that_no_fingerprint_sees_is_found_by_playing_again(monkeypatch):
+def test_a_change_that_no_fingerprint_sees_is_found_by_playing_again():
     def mine(view, moves, rng):
-        from os import environ
+        return moves[view.at_stake >= os.path.getsize("enough")]
 
-        return moves[view.at_stake >= int(environ["ENOUGH"])]
-
-    monkeypatch.setenv("ENOUGH", "20")
+    Path("enough").write_bytes(bytes(20))
     simulate([mine, "expert"], checkpoint="run")
-    monkeypatch.setenv("ENOUGH", "5")
+    Path("enough").write_bytes(bytes(5))
     with pytest.raises(ValueError, match=r"other games .* in game 0, score is"):
         simulate([mine, "expert"], 50, checkpoint="run")
+
+
+def test_a_setting_that_is_imported_as_the_agent_plays_and_seldom_matters_is_seen(monkeypatch):
+    def mine(view, moves, rng):
+        from my_settings import WHEN_FAR_BEHIND
+
+        far_behind = view.banked[view.seat] == 0 and view.banked[1 - view.seat] == 49
+        return moves[view.at_stake >= (WHEN_FAR_BEHIND if far_behind else 20)]
+
+    def in_a_new_process(setting, games):
+        Path("my_settings.py").write_text(f"WHEN_FAR_BEHIND = {setting}", encoding="utf-8")
+        monkeypatch.syspath_prepend(Path.cwd())
+        try:
+            return simulate([mine, "expert"], games, checkpoint="run")
+        finally:
+            del sys.modules["my_settings"]
+
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    in_a_new_process(20, 10)
+    assert len(in_a_new_process(20, 20)) == 20
+    with pytest.raises(ValueError, match="'mine', or a value that it uses, has changed"):
+        in_a_new_process(50, 30)
 
 
 def test_what_cannot_be_looked_into_has_every_game_played_again():
