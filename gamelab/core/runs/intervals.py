@@ -112,8 +112,6 @@ NO_LUCK = (
 FOLDS = 10
 FEWEST_TO_FIT = 10
 HEAVIEST = 1.5
-RARE = 20
-"""With fewer wins or losses than this, Student's interval is too sure of itself."""
 
 
 def _weight(results: Array, luck: Array, seats: Array) -> float:
@@ -143,8 +141,14 @@ def without_luck(results: Array, luck: Array, games: Array, seats: Array) -> Arr
 
 
 def adjusted_share(adjusted: Array, wins: Array, sizes: Array | None) -> Interval:
-    """The interval for a share of wins from each game's adjusted total; `sizes` count its rows."""
-    raw, found = share_interval(wins, sizes), mean_interval(adjusted, sizes)
-    if min(raw.value, 1 - raw.value) * len(wins) < RARE or np.array_equal(adjusted, wins):
-        return raw
-    return Interval(*np.clip(found, 0, 1).tolist())
+    """The interval for a share of wins from each game's adjusted total; `sizes` count its rows.
+
+    It is Wilson's, for as many raw games as the adjusted ones are worth.
+    """
+    if np.array_equal(adjusted, wins):
+        return share_interval(wins, sizes)
+    (share, error, count), (raw, *_) = _pooled(adjusted, sizes), _pooled(wins, sizes)
+    share, reach = min(max(share, 0.0), 1.0), student(0.0, error, count).high
+    variance = raw * (1 - raw) * count / (count - 1)
+    trials = variance * (Z / max(reach, 1e-15)) ** 2
+    return wilson(share * trials, trials)

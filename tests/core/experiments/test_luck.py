@@ -71,15 +71,17 @@ def test_against_weak_players_it_is_no_noisier_than_the_raw_figure():
     assert variance_saved(run.summary()).min() > 0.95
 
 
-@pytest.mark.parametrize(("truth", "count"), [(0.5, 30), (0.3, 200), (0.9, 400), (0.99, 200)])
+@pytest.mark.parametrize(
+    ("truth", "count"), [(0.5, 30), (0.5, 50), (0.3, 70), (0.9, 200), (0.97, 200)]
+)
 def test_the_intervals_cover_the_truth_95_times_in_100(truth, count):
     rng, covered = np.random.default_rng(1), 0
-    for _ in range(600):
+    for _ in range(1000):
         wins = (rng.random(count) < truth).astype(float)
         luck = 2 * (wins - truth) + rng.normal(0, 0.3, count)
         adjusted = without_luck(wins, luck, np.arange(count), np.zeros(count, int))
         covered += adjusted_share(adjusted, wins, None).holds(truth)
-    assert 0.925 < covered / 600 < 0.985
+    assert 930 <= covered <= 970
 
 
 def test_a_games_weight_does_not_depend_on_that_game():
