@@ -6,7 +6,7 @@ from . import pickomino as pickomino
 from .core.errors import AgentError as AgentError
 from .core.errors import RulebookError as RulebookError
 from .core.errors import TuningWarning as TuningWarning
-from .core.experiments.club_results import sample_results as sample_results
+from .core.experiments.club.results import sample_results as sample_results
 from .core.experiments.comparison import Comparison as Comparison
 from .core.experiments.comparison import compare as compare
 from .core.experiments.comparison import differences as differences

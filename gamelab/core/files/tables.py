@@ -60,6 +60,8 @@ class HeadedTable(NamedTuple):
     """Cells, in columns numbered from 0. The index is each one's "line", or a DataFrame's "row"."""
     titles: list[Row]
     """The rows above the header."""
+    header: list[str]
+    """The `names` as they were written."""
 
     def where(self, line: int) -> str:
         """A row of the body, as a message names it."""
@@ -131,7 +133,8 @@ def read_table(
         if not is_header(names):
             found = checks.brief(names)
             raise ValueError(f"the table must have the columns {needed}, but has {found}")
-        yield HeadedTable(0, names, _filled(_tidied(source)).rename_axis("row"), [])
+        header = [str(_cell(name)) for name in source.columns]
+        yield HeadedTable(0, names, _filled(_tidied(source)).rename_axis("row"), [], header)
         return
     with read_sheet(source, lambda sheet: bool(_find_table(sheet, is_header).names)) as content:
         table = _find_table(content, is_header)
@@ -171,8 +174,8 @@ def _find_table(content: Sheet, is_header: HeaderTest) -> HeadedTable:
             spelled = "\0".join(header).casefold()
             repeats = [n for n, cells in rows_of(sheet) if "\0".join(cells).casefold() == spelled]
             body = sheet.iloc[top:].drop(index=repeats, errors="ignore")
-            return HeadedTable(line, list(map(column_name, header)), body, rows[:top])
-    return HeadedTable(0, [], tried[0], [])
+            return HeadedTable(line, list(map(column_name, header)), body, rows[:top], header)
+    return HeadedTable(0, [], tried[0], [], [])
 
 
 def rows_of(sheet: pd.DataFrame) -> list[Row]:

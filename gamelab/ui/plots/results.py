@@ -10,6 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from gamelab.core import checks
+from gamelab.core.experiments.club.columns import Named
 from gamelab.core.experiments.comparison import Comparison, difference_interval
 from gamelab.core.experiments.ratings import Results, head_to_head, ratings
 from gamelab.core.runs.run import Run
@@ -96,16 +97,22 @@ def plot_summary(run: Run, measure: str = "win", ax: Any = None) -> Axes:
 
 
 @plot(height=3.6)
-def plot_ratings(run: Results, ax: Any = None, *, above: float | None = None) -> Axes:
+def plot_ratings(
+    run: Results, ax: Any = None, *, above: float | None = None, columns: Named | None = None
+) -> Axes:
     """The players of a run, a tournament or a club by `gamelab.ratings`, best first.
 
-    `above` draws a rating to beat, and says who is known to.
+    `above` draws a rating to beat, and says who is known to. `columns` is that of `ratings`.
     """
-    everyone = ratings(run, above=above)
+    everyone = ratings(run, above=above, columns=columns)
     table = everyone if isinstance(run, Run) else everyone.nlargest(MOST_RATED, "games")
     table = table.sort_values("rating", ascending=False)
     mark = None if above is None else (above, f"{above:g}")
-    charts.estimates(ax, table["agent"], table, "rating", style=".0f", reference=mark)
+    names = table["agent"]
+    if "group" in table:
+        table = table.sort_values("group", kind="stable")
+        names = table["agent"] + " (group " + table["group"].astype(str) + ")"
+    charts.estimates(ax, names, table, "rating", style=".0f", reference=mark)
     best, second = table.iloc[0], table.iloc[1]
     title = (
         f"{best.agent} leads {second.agent} by {round(best.rating) - round(second.rating)} points"
@@ -116,15 +123,17 @@ def plot_ratings(run: Results, ax: Any = None, *, above: float | None = None) ->
         sure = table["agent"][table["verdict"] == "yes"].tolist()
         who = f"{len(sure)} players are" if len(sure) > 1 else f"{(sure or ['No one'])[0]} is"
         title = f"{who} clearly above {above:g}"
+    if "group" in everyone:
+        title = f"{everyone['group'].max()} groups never met, so ratings compare only within each"
     label = "rating (95% interval); 400 points are odds of ten to one"
     left_out = f"the {len(table)} of {len(everyone)} with most games" * (len(table) < len(everyone))
     return finish(ax, title, table.reset_index(), label, left_out)
 
 
 @plot(height=5)
-def plot_head_to_head(run: Results, ax: Any = None) -> Axes:
+def plot_head_to_head(run: Results, ax: Any = None, *, columns: Named | None = None) -> Axes:
     """How often each player finished ahead of each other, strongest first."""
-    table = head_to_head(run)
+    table = head_to_head(run, columns=columns)
     players = table.groupby("player").agg({"agent": "first", "games": "sum"})
     label = "player"
     if not isinstance(run, Run) and len(players) > MOST_COMPARED:

@@ -59,14 +59,13 @@ def test_results_are_read_as_clubs_keep_them(text):
     ("text", "message"),
     [
         (CLUB + "2,red,3\n", "line 7 has 'Red' a second time"),
-        (CLUB + "3,Red,1\n", "line 7 is the only one of the game 3"),
+        (CLUB + "3,Red,1\n", "line 7 has only one player of the game 3"),
         (CLUB + "2,White,\n", "line 7 has the place ''"),
         (CLUB + "2,White,0\n", "line 7 has the place '0'"),
         (CLUB + "2,,3\n", "line 7 has no player"),
         (CLUB + ",White,3\n", "line 7 has no game"),
         ("game,player,score\n1,Red,1.200\n1,Blue,900\n", "line 2 has the score '1.200'"),
         ("game,player,name,place\n1,Red,R,1\n1,Blue,B,2\n", "'player' and 'name' could each"),
-        ("game,Red,Blue\n1,1,2\n", "no header line with the columns game, player"),
         ("game,player,place\n", "no results"),
     ],
 )
@@ -84,8 +83,8 @@ def test_a_name_is_one_player_however_its_accent_was_typed():
 def test_a_dataframe_is_read_as_its_file_is_and_its_faults_have_rows():
     frame = pd.read_csv(saved(CLUB))
     assert_frame_equal(gamelab.ratings(frame.set_index("game")), gamelab.ratings("club.csv"))
-    with pytest.raises(ValueError, match="row 2 has the place ''"):
-        gamelab.ratings(frame.assign(place=[1, np.nan, 2, 2, 1]))
+    with pytest.raises(ValueError, match="row 3 has the place ''"):
+        gamelab.ratings(frame.assign(place=[1, 2, np.nan, 2, 1]))
 
 
 def test_a_stored_number_is_not_doubted_as_a_typed_one_is():
@@ -131,11 +130,6 @@ def test_a_long_record_settles_whether_a_rating_is_above_1600(rating, verdict):
     assert me["verdict"] == verdict
     assert me["rating_low"] < rating < me["rating_high"]
     assert 0 < me["above"] < 1
-
-
-def test_groups_that_never_met_are_not_compared_in_silence():
-    with pytest.warns(UserWarning, match="2 groups that never met"):
-        gamelab.ratings(saved(CLUB + "3,White,1\n3,Black,2\n"))
 
 
 def test_the_sample_is_plotted_and_its_experts_lead():

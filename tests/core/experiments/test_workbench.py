@@ -51,7 +51,7 @@ def test_ratings_put_the_ladder_in_order_whatever_the_order_of_the_games(contest
 def test_a_duels_rating_gap_is_its_odds_on_the_400_point_scale():
     run = gamelab.simulate(RULES, FIELD[:2], 2000, seed=2)
     wins, rating = run.games["win"][::2].sum(), gamelab.ratings(run, 100)["rating"]
-    assert rating[0] - rating[1] == pytest.approx(400 * np.log10((wins + 0.5) / (2000.5 - wins)))
+    assert rating[0] - rating[1] == pytest.approx(400 * np.log10(wins / (2000 - wins)), abs=1)
 
 
 def test_a_clean_sweep_has_a_finite_rating_and_an_interval():

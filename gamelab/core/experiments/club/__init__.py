@@ -1,0 +1,1 @@
+"""Results of real games, from the sheets that clubs keep."""
