@@ -96,36 +96,45 @@ def _information(weight: Array) -> Array:
     return np.diag(weight.sum(axis=1)) - weight
 
 
-class Fit(NamedTuple):
-    """The normal distribution that is nearest to the posterior under one scatter."""
+class Fit:
+    """A normal distribution of the strengths, and how well it stands for their posterior.
 
-    mean: Array
-    covariance: Array
-    evidence: float
-    """The logarithm of the scatter's own posterior weight, up to a constant."""
+    `information` is what the games add to the precision of the prior.
+    """
 
-
-def _fit(wins: Array, scatter: float, start: Fit) -> Fit:
-    """Newton's method on the variational bound, with each pair's gap averaged by quadrature."""
-    count, mean, covariance = len(wins), start.mean, start.covariance
-    one, other = np.nonzero(wins + wins.T)
-    won, met = wins[one, other], (wins + wins.T)[one, other]
-    weight = np.zeros_like(wins)
-    for _ in range(100):
-        variance = covariance[one, one] + covariance[other, other] - 2 * covariance[one, other]
-        gaps = (mean[one] - mean[other])[:, None] + np.sqrt(variance)[:, None] * NODES
+    def __init__(self, wins: Array, scatter: float, mean: Array, information: Array) -> None:
+        self.mean, self.information = mean, information
+        count = len(wins)
+        self.covariance = np.linalg.inv(information + np.eye(count) / scatter**2)
+        one, other = np.nonzero(wins + wins.T)
+        won, met = wins[one, other], wins[one, other] + wins[other, one]
+        own = self.covariance.diagonal()
+        spread = np.sqrt(own[one] + own[other] - 2 * self.covariance[one, other])
+        gaps = (mean[one] - mean[other])[:, None] + spread[:, None] * NODES
         chance = special.expit(gaps)
+        weight = np.zeros_like(wins)
         weight[one, other] = met * (chance * (1 - chance) @ SHARES)
-        before = covariance.diagonal()
-        covariance = np.linalg.inv(_information(weight) + np.eye(count) / scatter**2)
-        step = covariance @ (np.bincount(one, won - met * (chance @ SHARES)) - mean / scatter**2)
-        mean = mean + step / max(1.0, np.abs(step).max())
-        if max(np.abs(step).max(), np.abs(covariance.diagonal() / before - 1).max()) < 1e-3:
-            break
-    squares = mean @ mean + covariance.trace() + USUAL_PLAYERS * USUAL_SCATTER**2
-    prior = -squares / (2 * scatter**2) - (count + USUAL_PLAYERS) * np.log(scatter)
-    entropy = np.linalg.slogdet(covariance)[1] / 2
-    return Fit(mean, covariance, won @ special.log_expit(gaps) @ SHARES + prior + entropy)
+        self.curvature = _information(weight)
+        self.slope = np.bincount(one, won - met * (chance @ SHARES), count) - mean / scatter**2
+        squares = mean @ mean + own.sum() + USUAL_PLAYERS * USUAL_SCATTER**2
+        prior = -squares / (2 * scatter**2) - (count + USUAL_PLAYERS) * np.log(scatter)
+        entropy = np.linalg.slogdet(self.covariance)[1] / 2
+        # The variational bound on the logarithm of this scatter's weight, up to a constant.
+        self.evidence: float = won @ special.log_expit(gaps) @ SHARES + prior + entropy
+
+
+def _best_fit(wins: Array, scatter: float, mean: Array, information: Array) -> Fit:
+    """Newton's method from a start, with shorter steps wherever the bound would fall."""
+    fit, rate = Fit(wins, scatter, mean, information), 1.0
+    for _ in range(200):
+        information = fit.information + rate * (fit.curvature - fit.information)
+        step = np.linalg.solve(information + np.eye(len(wins)) / scatter**2, fit.slope)
+        tried = Fit(wins, scatter, fit.mean + rate * step, information)
+        gain = tried.evidence - fit.evidence
+        if abs(gain) < 1e-4 * rate:
+            return tried
+        fit, rate = (tried, min(1.2 * rate, 1.0)) if gain > 0 else (fit, rate / 2)
+    return fit
 
 
 def _excess(duels: Duels, worth: Array, strength: Array) -> Array:
@@ -148,11 +157,12 @@ def strengths(duels: Duels, draws: int) -> tuple[Array, Array]:
     """
     worth = _worth(duels)
     wins = duels.table(worth * duels.ahead)
-    fit = Fit(np.zeros(duels.players), np.eye(duels.players) * SCATTERS[0] ** 2, 0.0)
+    start = np.zeros(duels.players), _information(wins / 2)
     fits = []
     with progress(len(SCATTERS), "fits") as advance:
         for scatter in SCATTERS:
-            fits.append(fit := _fit(wins, scatter, fit))
+            fits.append(fit := _best_fit(wins, scatter, *start))
+            start = fit.mean, fit.information
             advance(1)
             if fit.evidence < max(each.evidence for each in fits) - NEGLIGIBLE:
                 break

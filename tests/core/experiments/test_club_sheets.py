@@ -182,7 +182,12 @@ SHEETS = {
     "date,player,place⏎05.01.2024,A,1⏎2024-01-05,B,2": "A>B",
     "id,date,player,place⏎1,5.1.24,A,1⏎2,5.1.24,B,2": "A>B",
     "player,place⏎A,1⏎B,2⏎B,1⏎C,2": "A>B B>C",
+    "game,player,year,score⏎1,A,9,4⏎1,B,9,3⏎1,C,8,2⏎1,D,8,1": "A>B>C>D",
+    "year,game,player,score⏎2024,1,A,4⏎2024,1,B,3⏎2023,1,A,2⏎2023,1,B,5": "B>A A>B",
     # A row for each game
+    "Datum;A;B⏎5.1.24;1.0e+00;2.0e+00⏎Siege:;1;0": "A>B",
+    "Datum;Sieger;Mitspieler⏎5.1.24;B;A, B, C": "B>A=C",
+    "1st,2nd⏎A (45),B (31)⏎B (50),A (7)": "A>B B>A",
     "Anna;Jörg⏎1;2⏎2;1": "Anna>Jörg Jörg>Anna",
     "Unser Club⏎;A;B;C⏎5.1.24;1;2;-⏎12.1.24;;1;1⏎19.1.24;;;": "A>B B=C",
     "Datum;A;B⏎5.1.24;31;40⏎6.1.24;12,5;-3⏎Summe;43,5;37": "B>A A>B",

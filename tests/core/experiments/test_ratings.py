@@ -86,6 +86,16 @@ def test_one_who_comes_first_or_last_is_less_sure_than_the_places_alone_would_ma
     assert error == pytest.approx(0.75 * 4 * 400 / np.log(10) * 0.5 / np.sqrt(2000), rel=0.05)
 
 
+@pytest.mark.parametrize("games", [10, 100, 10_000])
+def test_a_clean_sweep_is_bounded_below_about_where_the_exact_posterior_has_it(games):
+    table = gamelab.ratings(table_of(np.tile([0, 1], (games, 1)), np.tile([1, 2], (games, 1))))
+    lead = np.linspace(-1000, 20_000, 21_001)
+    prior = (1 + (lead / 200) ** 2) ** -1.5
+    mass = np.cumsum(prior * (1 + 10 ** (-2 * lead / 400)) ** -games)
+    exact = lead[np.searchsorted(mass, 0.025 * mass[-1])]
+    assert table["rating_low"][0] == pytest.approx(1500 + exact, abs=40)
+
+
 def test_groups_that_never_met_get_no_verdict():
     results = table_of(np.tile([[0, 1], [2, 3]], (30, 1)), np.tile([1, 2], (60, 1)))
     assert gamelab.ratings(results[results["player"] < 2], above=1500)["verdict"][0] == "yes"

@@ -19,16 +19,16 @@ WORDS = {
     "date": "date, datum, datetime, date time, timestamp, zeitstempel, when, wann, played, "
     "played on, played at, date played, play date, game date, match date, spieldatum, termin",
     "time": "time, start, start time, zeit, uhrzeit, beginn",
-    "season": "season, year, event, tournament, saison, jahr, turnier",
+    "season": "season, year, event, tournament, board, group, saison, jahr, turnier, brett, gruppe",
     "session": "session, day, night, game night, week, tag, abend, spieltag, spieleabend, woche",
     "round": "round, rd, heat, stage, runde, durchgang",
     "play": "play, partie",
     "game": "game, match, spiel",
     "count": "id, no, nr, number, nummer, lfd nr, #",
-    "table": "table, board, group, tisch, brett, gruppe",
+    "table": "table, tisch",
     "player": "player, players, name, names, player name, who, person, member, participant, "
     "participants, spieler, spielerin, spieler in, spieler innen, spielername, namen, teilnehmer, "
-    "mitglied, wer",
+    "mitglied, wer, first name, vorname",
     "side": "white, black, home, away, weiss, schwarz, heim, gast",
     "opponent": "opponent, opponents, vs, versus, against, gegner, gegnerin, gegen, mitspieler",
     "place": "place, placing, placement, finish, finishing position, final position, platz, "
@@ -36,7 +36,8 @@ WORDS = {
     "position": "position, pos, rank, ranking, rang",
     "score": "score, final score, points, pts, vp, victory points, goals, punkte, pkt, punktzahl, "
     "siegpunkte, tore",
-    "total": "total, totals, sum, total score, total points, summe, gesamt, gesamtpunkte",
+    "total": "total, totals, sum, total score, total points, summe, gesamt, gesamtpunkte, "
+    "subtotal, zwischensumme, endstand",
     "penalty": "penalty, penalties, penalty points, strafpunkte, minuspunkte",
     "win": "win, won, is winner, w l, victory, sieg, gewonnen",
     "winner": "winner, winners, won by, sieger, siegerin, sieger in, gewinner, gewinnerin",
@@ -46,7 +47,8 @@ WORDS = {
     "aside": "note, notes, comment, comments, remarks, location, venue, where, host, title, "
     "duration, minutes, length, seat, starter, start player, first player, dealer, games, wins, "
     "rating, elo, notiz, notizen, kommentar, bemerkung, bemerkungen, anmerkung, ort, wo, "
-    "gastgeber, titel, dauer, minuten, sitz, startspieler, geber, spiele, siege, anzahl, unnamed 0",
+    "gastgeber, titel, dauer, minuten, sitz, startspieler, geber, spiele, siege, anzahl, "
+    "unnamed 0, rounds, runden, turns, stake, einsatz, month, monat, weekday, wochentag",
 }
 ROLE_OF = {word: role for role, words in WORDS.items() for word in words.split(", ")}
 LABELS = ("season", "session", "round", "play", "count", "game", "table")
@@ -79,7 +81,8 @@ def place_in(text: str) -> float | None:
     [2.0, 2.0, 2.0, 2.0, 2.0, 2.0]
     """
     if not (found := PLACE.fullmatch(folded(text))):
-        return None
+        number = number_in(text)
+        return number if number and number > 0 and number.is_integer() else None
     return float(found[1].replace(",", ".") if found[1] else NTH[found[2]])
 
 
@@ -167,7 +170,7 @@ class Columns:
     def holds_names(self, column: int) -> bool:
         """Whether most of a column's cells are words, and not numbers, places or dashes."""
         cells = [cell for cell in self.table.cells(column) if cell.strip("-–—/.xX")][:1000]
-        words = [c for c in cells if re.search(r"[^\W\d]", c) and place_in(c) is None]
+        words = [c for c in cells if re.search(r"(?!e[-+]\d)[^\W\d]", c) and not place_in(c)]
         return 2 * len(words) > len(cells)
 
 

@@ -30,6 +30,8 @@ NO_DURATION = re.compile(r"(?:0?[89]|1\d|2[0-3])[:.]|.*(?:[ap]\.?m|uhr)", re.IGN
 WHOLE = re.compile(r"^([0-9]+)[.,]00?$")
 AND = re.compile(r"[;/&+|\n]|\s(?:and|und|vs\.?)\s", re.IGNORECASE)
 LAST = 1_000_000
+WITH_SCORE = re.compile(r"\(-?\d+\)")
+TALLIES = {"games", "wins", "points", "place", "rank", "spiele", "siege", "punkte", "platz", "rang"}
 SCORELINE = re.compile(r"(?<=[\d½]) ?[-–:] ?")
 
 
@@ -58,6 +60,7 @@ def _without_sums(columns: Columns) -> Columns:
     body = columns.table.body
     firsts = [next(str(cell) for cell in row if cell != "") for row in body.to_numpy().tolist()]
     sums = {first for first in set(firsts) if role_of(folded(first)) in ("total", "average")}
+    sums |= {first for first in set(firsts) if folded(first).rstrip(":") in TALLIES}
     table = columns.table._replace(body=body[[first not in sums for first in firsts]])
     return Columns(table, columns.roles, columns.told)
 
@@ -187,7 +190,7 @@ def _row_per_player(columns: Columns) -> Listing | None:
 
 def _by_game(columns: Columns, names: list[str], results: list[int]) -> Listing:
     table = columns.table
-    labels = [c for c in columns.of(*LABELS) if columns.roles[c] != "count" or _in_runs(columns, c)]
+    labels = [column for column in columns.of(*LABELS) if _tells_games(columns, column, names)]
     playing = set(map(folded, names))
     naming = [
         column
@@ -219,11 +222,16 @@ def _by_game(columns: Columns, names: list[str], results: list[int]) -> Listing:
     return Listing([game for game, _ in games.values()], measures, not numbered)
 
 
-def _in_runs(columns: Columns, column: int) -> bool:
-    """Whether a column such as `id` numbers the games, and not the rows or the players."""
-    cells = _unmerged(columns, column, rows_per_game=True)
-    runs = [len(list(run)) for _, run in itertools.groupby(cells)]
-    return min(runs) > 1
+def _tells_games(columns: Columns, column: int, names: list[str]) -> bool:
+    """An `id` may be the row's, and a `year` or a `group` the player's and not the game's."""
+    if columns.roles[column] == "count":
+        cells = _unmerged(columns, column, rows_per_game=True)
+        return all(len(list(run)) > 1 for _, run in itertools.groupby(cells))
+    if columns.roles[column] == "season" and columns.of("play", "game"):
+        others = columns.of("date", "session", "round", "play", "game", "table")
+        keys = (_unmerged(columns, other, rows_per_game=True) for other in others)
+        return len(set(zip(names, *keys, strict=True))) < len(names)
+    return True
 
 
 def _seats(columns: Columns) -> Listing | None:
@@ -302,9 +310,13 @@ def _podium(columns: Columns) -> Listing | None:
     def entries(line: int, cells: list[str]) -> Iterator[tuple[str, Sequence[Cell]]]:
         listed = [name for cell in cells[len(places) :] for name in _names_in(cell, alone)]
         rest = {folded(name): name for name in listed}
+        placed = set()
         for place, cell in zip(places.values(), cells, strict=False):
             drawn = folded(cell) in DRAWN
-            for name in [] if drawn else _names_in(cell, alone, surely_several=False):
+            for name in [] if drawn else _names_in(WITH_SCORE.sub("", cell), alone, False):
+                if place == LAST and folded(name) in placed:
+                    continue
+                placed.add(folded(name))
                 if not rest.pop(folded(name), None) and listed:
                     where = table.where(line)
                     raise ValueError(f"{where} has {checks.brief(name)}, who is not of its players")
