@@ -103,7 +103,7 @@ class Table(GameTable):
         return (
             f"<p>{escaped(said)}</p>"
             '<div style="display:flex;flex-wrap:wrap;gap:24px;align-items:start">'
-            f"{sheet}{table_html(table, {'cost': '.1f'})}</div>"
+            f"{sheet}{table_html(table.reset_index(drop=True), {'cost': '.1f'})}</div>"
         )
 
 

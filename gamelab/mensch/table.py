@@ -66,7 +66,7 @@ def explore_advice() -> Explorer:
                 box.disabled = seat >= players.value
 
     boxes = {
-        colour: controls.text(f"{colour}'s tokens", texts[0], "none", texts)
+        colour: controls.text(f"{colour}'s tokens", texts[0], examples=texts, blank="none")
         for colour, texts in zip(SEATS, EXAMPLES, strict=True)
     }
     players = controls.slider("players", ARMS, 2, ARMS)

@@ -56,7 +56,7 @@ def explore_advice() -> Explorer:
 
     bid = controls.text("bid", "seven 4s", "9x4, 4 pacos; blank to open", ["5x4", "4 pacos"])
     earlier = controls.text(
-        "earlier bids", "", "from the opening: 4x3 5x4", ["none", "2x3", "3x3 4x4"]
+        "earlier bids", "", "from the opening: 4x3 5x4", ["2x3", "3x3 4x4"], blank="not given"
     )
     read = controls.switch("read the bids")
     # Earlier bids are typed in order to be read.
@@ -72,7 +72,9 @@ def explore_advice() -> Explorer:
         ),
         bid=bid,
         palifico=controls.switch("palifico"),
-        payouts=controls.text("payouts", "", "by place; blank for N−1, …, 0", ["1", "70 30"]),
+        payouts=controls.text(
+            "payouts", "", "by place; blank for N−1, …, 0", ["1", "70 30"], blank="N−1, …, 0"
+        ),
         earlier=earlier,
         read=read,
         tables=controls.menu("value tables", "icm", [("by ICM", "icm"), ("as played", "played")]),

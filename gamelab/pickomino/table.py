@@ -184,9 +184,11 @@ def explore_advice() -> Explorer:
     tops = [(str(tile), tile) for tile in Rules().tiles]
     inputs = {
         "roll": controls.text("roll", ROLL, "e.g. 1 2 2 3 5 5 w w", OTHER_ROLLS),
-        "kept": controls.text("dice kept", placeholder="none, or e.g. w w 4"),
-        "centre": controls.text("centre", "", "all, or e.g. 21-25 28", ["21-23", "29-36"]),
-        "steal": controls.numbers("opponents' tops", "", ["26 28"], spans=True),
+        "kept": controls.text("dice kept", placeholder="none, or e.g. w w 4", blank="none"),
+        "centre": controls.text(
+            "centre", "", "all, or e.g. 21-25 28", ["21-23", "29-36"], blank="all"
+        ),
+        "steal": controls.numbers("opponents' tops", "", ["26 28"], spans=True, blank="none"),
         "own_top": controls.menu("own top tile", 0, [("none", 0), *tops]),
         "objective": controls.menu("play for", "worms", OBJECTIVES),
         "show": controls.menu("show", "keeps", views),

@@ -11,6 +11,7 @@ import nbformat
 from matplotlib import pyplot, rc_context
 from matplotlib.figure import Figure
 
+import gamelab
 from gamelab.ui.pages import notebooks
 from gamelab.ui.plots import text, theme
 from gamelab.ui.widgets.explorer import Explorer
@@ -100,18 +101,19 @@ class Reader:
 @contextlib.contextmanager
 def _displayed(parts):
     """Collect what `gamelab.say` says and `gamelab.show` shows, outside an explorer."""
-    usual, tables = (text.display, text.table_html), []
+    display, show = text.display, gamelab.show
 
-    def table_html(table, formats=None):
-        tables.append(table)
-        return usual[1](table, formats)
+    def noting(table, *args, **options):
+        show(table, *args, **options)
+        if text.collected.get() is None:
+            parts.append(table)
 
-    text.table_html = table_html
-    text.display = lambda it: parts.append(it.data if type(it) is text.Markdown else tables[-1])
+    text.display = lambda it: type(it) is text.Markdown and parts.append(it.data)
+    gamelab.show = text.show = noting
     try:
         yield
     finally:
-        text.display, text.table_html = usual
+        text.display, gamelab.show, text.show = display, show, show
 
 
 def _value_of(code, names):

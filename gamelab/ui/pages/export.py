@@ -25,11 +25,11 @@ from gamelab.core.wording import percent
 from ..plots import boards
 from ..plots import export as files
 from ..plots.post_mortem import PARTS, analysis_html, plot_analysis
-from ..plots.text import escaped, value_text
+from ..plots.text import as_table, escaped, value_text
 from ..plots.theme import SIZE, detached_axes, sources
 from ..widgets import standalone
 from ..widgets.explorer import Explorer
-from ..widgets.standalone import MAX_FRAMES, Budget
+from ..widgets.frames import MAX_FRAMES, Budget
 from ..widgets.table import GameTable
 from ..widgets.viewer import Viewer, event, view_at
 
@@ -59,7 +59,8 @@ def export(
     A plot's axes, a figure or an explorer becomes a picture (.png, .svg, .pdf, .pgf), for which
     `size` is in inches and `title=""` leaves the title out. Its data, a DataFrame, a run, a
     comparison or a post-mortem becomes a table (.csv, .tex, .md), in which `formats` gives a column
-    a format such as ".1%". Each file records its parameters and seed.
+    a format such as ".1%", and `size` a .tex table its width. Each file records its parameters and
+    seed.
 
     An explorer, a game or a post-mortem becomes a page (.html) whose controls need no Python. An
     explorer's has at most so many `frames` and `megabytes`; `values` lists what a control offers.
@@ -93,7 +94,8 @@ def export(
     else:
         whole = _figure_of(shown)
         table, parameters = files.data_of(whole), files.parameters_of(whole)
-    return files.write(path, files.table_file(table, kind, parameters, title, formats))
+    inches = None if size is None else size[0]
+    return files.write(path, files.table_file(table, kind, parameters, title, formats, inches))
 
 
 def _figure_of(shown: Any) -> Figure:
@@ -142,7 +144,7 @@ def _table_of(result: pd.DataFrame | pd.Series | Run | Comparison | Analysis) ->
         table = result.players.copy()
         table.attrs["formats"] = dict.fromkeys(PARTS, ".1%" if len(table) > 1 else ".1f")
         return table
-    return result.to_frame() if isinstance(result, pd.Series) else result
+    return as_table(result) if isinstance(result, pd.Series) else result
 
 
 def _comparison_table(comparison: Comparison) -> pd.DataFrame:

@@ -28,10 +28,11 @@ from gamelab.core.files.paths import atomically, free_path, own_version
 from gamelab.core.model.rules import plain
 from gamelab.core.wording import distinct
 
+from . import latex
 from .colours import SERIES
 from .labels import spelled_out
 from .layout import fit
-from .text import cell_text, grid_html
+from .text import cell_text, grid_html, label_formats, with_labels
 from .theme import add_fallback_fonts, literal, retitle, sources, themed
 
 PICTURES = {
@@ -63,20 +64,6 @@ COLOUR_PROPERTIES = {
 }
 
 TEX_SYSTEMS = ("pdflatex", "lualatex", "xelatex")
-TEX_SPELLINGS = {letter: f"\\{letter}" for letter in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "`": r"\textasciigrave{}",
-    "\u00a0": "~",
-}
-SIGNS = {"−": "-", "×": r"\times", "≤": r"\le", "≥": r"\ge", "≈": r"\approx", "±": r"\pm"}
-SIGNS |= {"→": r"\rightarrow", "←": r"\leftarrow", "χ": r"\chi", "σ": r"\sigma", "∞": r"\infty"}
-SIGNS |= {"★": r"\star", "●": r"\bullet", "▲": r"\bigtriangleup", "▼": r"\bigtriangledown"}
-TEX_SPELLINGS |= {sign: rf"\ensuremath{{{command}}}" for sign, command in SIGNS.items()}
 PGF_PREAMBLE = "\\providecommand{\\mathdefault}[1]{#1}%\n"
 
 
@@ -195,14 +182,6 @@ def _make_map_grey(artist: Any) -> None:
         artist.set_cmap(greys.with_extremes(under=under, over=over, bad=bad))
 
 
-def _latex(text: str) -> str:
-    """Text that LaTeX prints as it stands."""
-    spelled = "".join(TEX_SPELLINGS.get(letter, letter) for letter in text)
-    unjoined = re.sub(r"-(?=-)", "-{}", spelled)
-    # After the end of a row, LaTeX would take these for its options.
-    return "{}" + unjoined if unjoined.startswith(("[", "*")) else unjoined
-
-
 def _tex_system() -> str:
     for name in (mpl.rcParams["pgf.texsystem"], *TEX_SYSTEMS):
         if shutil.which(name):
@@ -220,10 +199,10 @@ def _escape_for_latex(figure: Figure) -> None:
     def draw_escaped(renderer: Any) -> None:
         put, measure = renderer.draw_text, renderer.get_text_width_height_descent
         renderer.draw_text = lambda gc, x, y, text, *args, **options: put(
-            gc, x, y, text if options.get("ismath") else _latex(text), *args, **options
+            gc, x, y, text if options.get("ismath") else latex.escaped(text), *args, **options
         )
         renderer.get_text_width_height_descent = lambda text, font, ismath: measure(
-            text if ismath else _latex(text), font, ismath
+            text if ismath else latex.escaped(text), font, ismath
         )
         draw(renderer)
 
@@ -234,6 +213,8 @@ def _pgf_files(figure: Figure, name: str, dpi: float, comment: str) -> dict[str,
     """The file `name` and, by their names, the PNGs of any parts that are not lines or words."""
     from matplotlib.backends.backend_pgf import LatexError
 
+    words = (text.get_text() for text in figure.findobj(Text) if text.get_visible())
+    engine = latex.engine_needed(latex.escaped(" ".join(words)))
     system = _tex_system()
     _escape_for_latex(figure)
     with tempfile.TemporaryDirectory() as scratch:
@@ -245,9 +226,13 @@ def _pgf_files(figure: Figure, name: str, dpi: float, comment: str) -> dict[str,
         except (LatexError, ValueError) as error:
             said = re.search(r"^! *(.*)", str(error), re.MULTILINE)
             cause = said[1] if said else str(error).partition("\n")[0]
+            if engine and system == "pdflatex":
+                cause = f"it needs {engine}; install one, and name it in pgf.texsystem"
             raise ValueError(f"{system} cannot set this figure: {cause}") from error
         pictures = {path.name: path.read_bytes() for path in Path(scratch).glob("*.png")}
-        return pictures | {name: f"%% {comment}\n{PGF_PREAMBLE}".encode() + drawn.read_bytes()}
+        needs = engine and f"%% Needs {engine}.\n"
+        head = f"{needs}%% {comment}\n{PGF_PREAMBLE}"
+        return pictures | {name: head.encode() + drawn.read_bytes()}
 
 
 def with_version(parameters: Mapping[Any, Any]) -> dict[str, Any]:
@@ -268,9 +253,9 @@ def data_of(figure: Figure) -> pd.DataFrame:
         raise ValueError("only a figure that gamelab drew has data to write as a table")
     if len(shown) == 1:
         return shown[0].data
-    parts = [_flat(source.data) for source in shown]
+    parts = [with_labels(source.data) for source in shown]
     titles = distinct([source.title for source in shown])
-    return pd.concat(parts, keys=titles, names=["plot", None]).reset_index(level="plot")
+    return pd.concat(parts, keys=titles, names=["plot", None]).droplevel(1).reset_index()
 
 
 def table_file(
@@ -279,22 +264,13 @@ def table_file(
     parameters: Mapping[str, Any],
     caption: str | None = None,
     formats: Mapping[str, str] | None = None,
+    inches: float | None = None,
 ) -> bytes:
-    """A table as the contents of a file of one of the `TABLES`."""
+    """A table as the contents of a file of one of the `TABLES`. `inches` is its width in LaTeX."""
     if kind == "csv":
         return as_csv(table, parameters)
-    writer = _as_latex if kind == "tex" else _as_markdown
-    return writer(*_as_text(table, formats), caption, json.dumps(parameters)).encode()
-
-
-def _flat(data: pd.DataFrame) -> pd.DataFrame:
-    """A table with an index that means something as one with ordinary columns."""
-    counted = data.index.names == [None] and pd.api.types.is_integer_dtype(data.index)
-    repeated = all(name in data for name in data.index.names)
-    table = data.reset_index(drop=counted or repeated, allow_duplicates=True)
-    if isinstance(table.columns, pd.MultiIndex):
-        table.columns = [" ".join(map(str, levels)).strip() for levels in table.columns]
-    return table
+    parts = *_as_text(table, formats), _cell(caption), json.dumps(parameters)
+    return (latex.table(*parts, inches) if kind == "tex" else _as_markdown(*parts)).encode()
 
 
 def _no_formula(value: object) -> Any:
@@ -307,7 +283,7 @@ def _no_formula(value: object) -> Any:
 
 def as_csv(data: pd.DataFrame, parameters: Mapping[str, Any]) -> bytes:
     """Every digit of a table, and its parameters in `parameter_…` columns."""
-    table = _flat(data)
+    table = with_labels(data)
     for name, value in parameters.items():
         table[f"parameter_{name}"] = json.dumps(value) if isinstance(value, list | dict) else value
     for place, kind in enumerate(table.dtypes):
@@ -350,7 +326,7 @@ def _column(
 
 def _as_text(data: pd.DataFrame, formats: Mapping[str, str] | None) -> tuple[pd.DataFrame, str]:
     """A table as text, each interval in its figure's cell; and "l" or "r" for each column."""
-    table = _flat(data).rename(columns=str)
+    table = with_labels(data, unnamed="").rename(columns=str)
     if len(table) > MAX_ROWS or table.columns.empty:
         size = f"{len(table):,} rows and {table.shape[1]} columns"
         raise ValueError(
@@ -361,29 +337,22 @@ def _as_text(data: pd.DataFrame, formats: Mapping[str, str] | None) -> tuple[pd.
     for name, style in given.items():
         checks.choice("a column in formats", name, names)
         checks.instance("a format", style, str, 'text such as ".1%"')
-    usual = _usual_formats(table) if table.columns.is_unique else {}
-    styles = usual | data.attrs.get("formats", {}) | dict(given)
-    ends = {name: (f"{name}_low", f"{name}_high") for name in names if table.columns.is_unique}
-    bounds = {name: pair for name, pair in ends.items() if set(pair) <= set(names)}
+    single = table.loc[:, ~table.columns.duplicated(keep=False)]
+    styles = _usual_formats(single) | data.attrs.get("formats", {}) | dict(given)
+    labels = label_formats(data, table)
+    ends = {name: (f"{name}_low", f"{name}_high") for name in single}
+    bounds = {name: pair for name, pair in ends.items() if set(pair) <= set(single)}
     merged = {end for pair in bounds.values() for end in pair}
     kept = [(place, name) for place, name in enumerate(names) if name not in merged]
-    columns = [_column(table, place, styles.get(name), bounds.get(name)) for place, name in kept]
+    columns = [
+        _column(table, place, styles.get(name, labels.get(place)), bounds.get(name))
+        for place, name in kept
+    ]
     heads = [_cell(name).replace("_", " ") for _, name in kept]
+    if labels and (across := ", ".join(str(name) for name in data.columns.names if name)):
+        heads[max(labels)] += f" \\ {_cell(across)}"  # the corner of a cross table
     sides = "".join("r" if table.dtypes.iloc[place].kind in "iuf" else "l" for place, _ in kept)
     return pd.DataFrame(zip(*columns, strict=True), columns=heads, dtype=object), sides
-
-
-def _as_latex(words: pd.DataFrame, sides: str, caption: str | None, comment: str) -> str:
-    """A booktabs `tabular`; with a caption, inside a `table`."""
-    cells = words.map(_latex).set_axis(range(len(sides)), axis=1)
-    styler = cells.style.hide(axis="index").format_index(
-        lambda place: _latex(words.columns[place]), axis="columns"
-    )
-    floating: dict[str, Any] = {}
-    if caption:
-        floating = {"caption": _latex(_cell(caption)), "position_float": "centering"}
-    body = styler.to_latex(column_format=sides, hrules=True, **floating)
-    return f"% Needs \\usepackage{{booktabs}}. {comment}\n{body}"
 
 
 def _plain_markdown(text: str) -> str:
@@ -392,12 +361,12 @@ def _plain_markdown(text: str) -> str:
     return marked.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _as_markdown(words: pd.DataFrame, sides: str, caption: str | None, comment: str) -> str:
+def _as_markdown(words: pd.DataFrame, sides: str, caption: str, comment: str) -> str:
     """A table as GitHub and Pandoc read it."""
     head, *body = (map(_plain_markdown, row) for row in [words.columns, *words.to_numpy()])
     rule = ("---:" if side == "r" else ":---" for side in sides)
     lines = [f"| {' | '.join(row)} |" for row in [head, rule, *body]]
-    above = [f"**{_plain_markdown(_cell(caption))}**", ""] if caption else []
+    above = [f"**{_plain_markdown(caption)}**", ""] if caption else []
     inert = comment.replace("<", r"\u003c").replace(">", r"\u003e")
     return "\n".join([*above, *lines, "", f"<!-- {inert} -->", ""])
 

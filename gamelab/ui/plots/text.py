@@ -41,8 +41,13 @@ def say(text: str) -> None:
         below.append(markdown2html(html.escape(text, quote=False)))
 
 
-def show(table: pd.DataFrame, formats: Mapping[str, str] | None = None) -> None:
-    """Show a table whole, its text wrapped. `formats` gives a column a format such as ".1%"."""
+def show(table: pd.DataFrame, formats: Mapping[str, str] | None = None, index: bool = True) -> None:
+    """Show a table whole, its text wrapped. `formats` gives a column a format such as ".1%".
+
+    `index=False` leaves out the rows' labels, such as the numbers that a filter left behind.
+    """
+    if not checks.flag("index", index):
+        table = checks.instance("table", table, pd.DataFrame).reset_index(drop=True)
     markup = table_html(table, formats)
     if (below := collected.get()) is None:
         display(HTML(markup))
@@ -129,18 +134,55 @@ def grid_html(head: Iterable[str], rows: Iterable[Iterable[str]], sides: str) ->
     )
 
 
+def as_table(series: pd.Series) -> pd.DataFrame:
+    """A series as a table whose index counts as labels, even if they are 0, 1, 2 and so on."""
+    table = series.to_frame("value" if series.name is None else series.name)
+    if isinstance(table.index, pd.RangeIndex):
+        table.index = pd.Index(table.index.to_numpy(), name=table.index.name)
+    return table
+
+
+def with_labels(table: pd.DataFrame, unnamed: str = "index") -> pd.DataFrame:
+    """A table with one row of heads, and its index as its first columns.
+
+    Left out are the row numbers that pandas gives a table with no index, and a level of the index
+    that a column repeats.
+
+    >>> with_labels(pd.DataFrame({"win": {21: 0.4, 30: 0.1}})).to_dict("list")
+    {'index': [21, 30], 'win': [0.4, 0.1]}
+    """
+    index, flat = table.index, table.reset_index(drop=True)
+    if isinstance(flat.columns, pd.MultiIndex):
+        flat.columns = pd.Index([" ".join(map(str, levels)).strip() for levels in flat.columns])
+    numbered = isinstance(index, pd.RangeIndex) and index.equals(flat.index)
+    if index.names == [None] and (numbered or index.empty):
+        return flat
+    for level, name in reversed(list(enumerate(index.names))):
+        labels = index.get_level_values(level)
+        namesakes = (flat.iloc[:, n] for n, head in enumerate(flat.columns) if head == name)
+        if not any(labels.equals(pd.Index(column)) for column in namesakes):
+            usual = unnamed if index.nlevels == 1 else unnamed and f"level_{level}"
+            words = labels.astype(str) if isinstance(labels, pd.DatetimeIndex) else labels
+            flat.insert(0, usual if name is None else name, words, allow_duplicates=True)
+    return flat
+
+
+def label_formats(table: pd.DataFrame, flat: pd.DataFrame) -> dict[int, str]:
+    """A format for each place that `with_labels` added: a label is neither rounded nor grouped."""
+    kinds = flat.dtypes.iloc[: flat.shape[1] - table.shape[1]]
+    return {place: ".15g" if kind.kind == "f" else "-" for place, kind in enumerate(kinds)}
+
+
 def table_html(table: pd.DataFrame, formats: Mapping[str, str] | None = None) -> str:
     """A table as HTML in which all text stays text. An index of labels is its first column."""
     checks.instance("table", table, pd.DataFrame)
     formats = checks.instance("formats", {} if formats is None else formats, Mapping, "a dict")
     for name in formats:
         checks.choice("a column in formats", name, map(str, table.columns))
-    counted = table.index.name is None and pd.api.types.is_integer_dtype(table.index)
-    if not counted and table.index.name != "key":
-        names = [name or "" for name in table.index.names]
-        table = table.reset_index(names=names, allow_duplicates=True)
+    given, table = table, with_labels(table, unnamed="")
+    labels = label_formats(given, table)
     sides = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in table.dtypes)
-    styles = [formats.get(str(name)) for name in table.columns]
+    styles = [formats.get(str(name), labels.get(n)) for n, name in enumerate(table.columns)]
     head = [str(name).replace("_", " ") for name in table.columns]
     rows = (map(cell_text, row, styles) for row in table.head(MAX_ROWS).astype(object).to_numpy())
     more = f"<p>and {len(table) - MAX_ROWS:,} more rows</p>" if len(table) > MAX_ROWS else ""
@@ -161,7 +203,7 @@ def hint_html(hint: pd.DataFrame) -> str:
     """The best few moves of a hint. Of those that were not weighed, only its choice shows."""
     unit = hint.attrs["unit"]
     weighed = hint["value"].notna()
-    best = hint[weighed | (hint.index == hint.index[0])].head(HINT_LINES)
+    best = hint[weighed | (hint.index == hint.index[0])].head(HINT_LINES).reset_index(drop=True)
     table = pd.DataFrame({"best moves": best["move"].map(str), unit: best["value"]})
     if not weighed.any():
         return table_html(table[["best moves"]].set_axis(["best move"], axis=1))

@@ -30,6 +30,7 @@ from gamelab.core import checks
 from .colours import FAINT, GREY, INK, SERIES
 from .labels import spelled_out
 from .layout import WrappingLayout, share_of_width, wrap_text
+from .text import as_table
 
 F = TypeVar("F", bound=Callable[..., Axes])
 
@@ -324,7 +325,7 @@ def caption(
     """
     checks.instance("title", title, str, "text")
     checks.instance("data", data, pd.DataFrame | pd.Series, "a DataFrame or a Series")
-    table = data.to_frame(data.name or "value") if isinstance(data, pd.Series) else data
+    table = as_table(data) if isinstance(data, pd.Series) else data
     for name, label in {"xlabel": xlabel, "ylabel": ylabel}.items():
         checks.instance(name, label, str | None, "text")
     with themed():

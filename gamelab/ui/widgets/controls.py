@@ -6,7 +6,7 @@ import contextlib
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar
 
 import ipywidgets as widgets
 import traitlets
@@ -20,15 +20,13 @@ from gamelab.core.wording import number_text
 
 from ..plots.text import escaped
 
-STYLE = {"description_width": "120px"}
 WIDTH = 340
-NUMBER_LAYOUT = {"width": "340px", "margin": "2px", "overflow": "visible"}
-LABEL_LAYOUT = {
-    "flex": "0 0 auto",
-    "width": "120px",
-    "margin": "0 6px 0 0",
-    "justify_content": "flex-end",
-}
+LABEL_WIDTH = 120
+LETTER_WIDTH = 7
+"""Pixels for an average letter of a label, in the widest of the usual fonts."""
+BLANK = "(blank)"
+NUMBER_LAYOUT = {"margin": "2px", "overflow": "visible"}
+LABEL_LAYOUT = {"flex": "0 0 auto", "margin": "0 6px 0 0", "justify_content": "flex-end"}
 GROWING = {"flex": "1 1 auto"}
 SLIDER_LAYOUT = GROWING | {"width": "auto", "margin": "0 4px 0 0"}
 BOX_LAYOUT = {"flex": "none", "width": "60px", "margin": "0 0 0 2px"}
@@ -37,6 +35,7 @@ SLIDERS = widgets.IntSlider | widgets.FloatSlider
 WHOLE = widgets.IntSlider | widgets.BoundedIntText
 REAL = widgets.FloatSlider | widgets.BoundedFloatText
 
+Widget = TypeVar("Widget", bound=widgets.DOMWidget)
 Choice = tuple[str, Any]
 """A control's value, after its label."""
 
@@ -70,6 +69,7 @@ class Number(widgets.HBox, widgets.ValueWidget):
         name = widgets.Label(label, layout=LABEL_LAYOUT)
         parts = [name, self.slider, self.box] if slides else [name, self.box]
         super().__init__(parts, value=value, min=low, max=high, layout=NUMBER_LAYOUT)
+        narrow(self, WIDTH, LABEL_WIDTH)
         self.add_class("gamelab-number")
         for part in (self.slider, self.box):
             traitlets.dlink((part, "value"), (self, "value"))
@@ -117,10 +117,20 @@ class Typed(widgets.Text):
     """Valid entries, among which a page without a kernel lets its reader choose."""
     read = traitlets.Callable(str)
     """Turns the text into what an explorer's function is given."""
+    blank = traitlets.Unicode(BLANK)
+    """What the box means when nothing is in it."""
 
 
-def _common(label: str, width: int = WIDTH) -> dict[str, Any]:
-    return {"description": label, "style": STYLE, "layout": widgets.Layout(width=f"{width}px")}
+class Menu(widgets.Dropdown):
+    """A menu that always shows a choice. To ipywidgets the value None is none, even if offered."""
+
+    @traitlets.observe("value")
+    def _propagate_value(self, change: Any) -> None:
+        if change.new is None and self.options:
+            self.index = place_of(None, options_of(self)) or 0
+            self.value = self._options_values[self.index]
+        else:
+            super()._propagate_value(change)
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> Number:
@@ -141,19 +151,21 @@ def seed(value: int = 1) -> Number:
 def steps(label: str, value: float, options: Iterable[float]) -> widgets.SelectionSlider:
     """A slider over a few chosen numbers, such as sample sizes."""
     named = [(f"{option:,}", option) for option in options]
-    return widgets.SelectionSlider(
-        options=named, value=value, continuous_update=False, **_common(label)
-    )
+    both = {"description": label, "continuous_update": False}
+    return narrow(widgets.SelectionSlider(options=named, value=value, **both), WIDTH, LABEL_WIDTH)
 
 
-def menu(label: str, value: Any, options: Iterable[Any]) -> widgets.Dropdown:
-    """One of some values, or of some (label, value) pairs."""
-    return widgets.Dropdown(options=list(options), value=value, **_common(label))
+def menu(label: str, value: Any, options: Iterable[Any]) -> Menu:
+    """One of some values, or of some (label, value) pairs. It is as wide as the longest needs."""
+    made = Menu(options=list(options), description=label)
+    made.options = [(words if words.strip() else BLANK, each) for words, each in options_of(made)]
+    made.value = value if value is None else choice_of(label or "value", made, value)[1]
+    return narrow(made, WIDTH, LABEL_WIDTH)
 
 
 def switch(label: str, value: bool = False) -> widgets.Checkbox:
     """On or off."""
-    return widgets.Checkbox(value, **_common(label))
+    return narrow(widgets.Checkbox(value, description=label), WIDTH, LABEL_WIDTH)
 
 
 def text(
@@ -162,10 +174,15 @@ def text(
     placeholder: str = "",
     examples: Iterable[str] = (),
     width: int = WIDTH,
+    blank: str = "",
 ) -> Typed:
-    """Typed text. It redraws on Enter, or when the reader leaves the box."""
-    options = {"placeholder": placeholder, "examples": tuple(examples), "continuous_update": False}
-    return Typed(value, **options, **_common(label, width))
+    """Typed text. It redraws on Enter, or when the reader leaves the box.
+
+    `blank` says what an empty box means, such as "all".
+    """
+    box = Typed(value, description=label, examples=tuple(examples), continuous_update=False)
+    box.placeholder, box.blank = placeholder or blank, blank or BLANK
+    return narrow(box, width, LABEL_WIDTH)
 
 
 def numbers(
@@ -174,12 +191,13 @@ def numbers(
     examples: Iterable[str] = (),
     whole: bool = False,
     spans: bool = False,
+    blank: str = "",
 ) -> Typed:
     """A typed list such as `50%, 30%` or `1,000 500`, which an explorer hands on as a tuple.
 
     With `spans`, `21-23` is three whole numbers.
     """
-    box = text(label, value, examples=examples)
+    box = text(label, value, examples=examples, blank=blank)
     box.read = lambda typed: tuple(read_numbers(label, typed, whole=whole, spans=spans))
     return box
 
@@ -212,17 +230,24 @@ def row(children: Iterable[widgets.Widget]) -> widgets.Box:
 def snug(control: widgets.Checkbox) -> widgets.Checkbox:
     """A switch that takes no more room than its label."""
     control.indent = False
-    control.layout.width = "auto"
+    control.layout.width, control.layout.min_width = "auto", None
     return control
 
 
-def narrow(control: widgets.DOMWidget, width: int, label: int) -> widgets.DOMWidget:
-    """A control, with these widths in pixels for itself and its label."""
-    control.layout.width = f"{width}px"
+def narrow(control: Widget, width: int, label: int) -> Widget:
+    """A control, with these widths in pixels for itself and its label, or more if words need it."""
+    switches = isinstance(control, widgets.Checkbox)  # whose label comes after the box
+    lacking = 0 if switches else max(0, LETTER_WIDTH * len(control.description) - label)
+    label_width = "max-content" if lacking else f"{label}px"
     if isinstance(control, Number):
-        control.children[0].layout.width = f"{label}px"
+        control.children[0].layout.width = label_width
     else:
-        control.style.description_width = f"{label}px"
+        control.style.description_width = label_width
+    control.layout.max_width = "calc(100% - 4px)"
+    if switches or isinstance(control, widgets.Dropdown):
+        control.layout.width, control.layout.min_width = "max-content", f"min({width}px, 85vw)"
+    else:
+        control.layout.width = f"{width + lacking}px"
     return control
 
 
@@ -348,7 +373,8 @@ def choice_of(name: str, control: widgets.Widget, value: Any) -> Choice:
         check: Any = checks.whole if isinstance(control, WHOLE) else checks.number
         checked = check(name, value, control.min, control.max)
     elif isinstance(control, widgets.Text):
-        return checks.instance(name, value, str, "text"), value
+        typed = checks.instance(name, value, str, "text")
+        return typed if typed.strip() else getattr(control, "blank", BLANK), value
     else:
         return str(value), value
     return number_text(checked), checked

@@ -31,11 +31,12 @@ from ..plots.export import (
     with_version,
     write,
 )
-from ..plots.text import collected, download_link, escaped, image_html, show
+from ..plots.text import as_table, collected, download_link, escaped, image_html, show
 from ..plots.theme import DPI, SIZE, Source, detached_axes, figure_of, png, sources, themed
 from . import controls, standalone
 from .controls import Number, StatusLine, choice_of, control_for, error_text
-from .standalone import Budget, Still
+from .frames import Budget, explorer_player
+from .standalone import Still
 
 ROWS_PICTURED = 40
 EXPORTS = Path("exports")
@@ -129,9 +130,8 @@ class Explorer(widgets.VBox):
         layout = widgets.Layout(max_width="100%", border=f"{BORDER}px solid white")
         self._image = widgets.Image(format="png", layout=layout)
         self._below = widgets.HTML()
-        self._format = widgets.Dropdown(
-            options=[(kind.upper(), kind) for kind in KINDS], layout=widgets.Layout(width="80px")
-        )
+        kinds = [(kind.upper(), kind) for kind in KINDS]
+        self._format = controls.narrow(controls.menu("", "png", kinds), 80, label=0)
         self._export = controls.button("Export", self._on_export, "Save what is on screen")
         self._link = widgets.HTML()
         self._export_message = StatusLine()  # of its own, so that a warning about the figure stays
@@ -239,7 +239,7 @@ class Explorer(widgets.VBox):
         with contextlib.closing(StatusLine()) as status, status.reporting():
             frame = self.frame_at(**values)
         if frame is None:
-            return Still(status.value, error=status.error)
+            return Still("", error=status.error)
         plots = sources(frame.figure) if frame.figure else []
         data = b""
         if frame.figure and plots:
@@ -252,9 +252,7 @@ class Explorer(widgets.VBox):
 
     def live_html(self, values: Mapping[str, Any], budget: Budget, progress: bool = True) -> str:
         """HTML whose controls work without a kernel."""
-        return standalone.explorer_player(
-            self._name, self.controls, self._still_at, values, budget, progress
-        )
+        return explorer_player(self._name, self.controls, self._still_at, values, budget, progress)
 
     def live_page(self, title: str | None, values: Mapping[str, Any], budget: Budget) -> str:
         """A whole page for `live_html`, headed by the explorer's name unless by a title."""
@@ -337,7 +335,7 @@ def _own_pyplot(size: tuple[float, float]) -> Iterator[list[Figure]]:
 def _show_result(result: object) -> None:
     """Add what was returned to what is shown, unless it is a part of the figure."""
     if isinstance(result, pd.Series):
-        result = result.to_frame("value" if result.name is None else result.name)
+        result = as_table(result)
     if isinstance(result, pd.DataFrame):
         show(result)
     elif isinstance(result, tuple) and any(isinstance(part, pd.DataFrame | str) for part in result):

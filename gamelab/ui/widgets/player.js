@@ -12,28 +12,29 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
-// Each kind of control gives its elements, its input, and the place of its present choice.
+// Each kind of control gives its elements, its input, the place of its choice, and a way to set that.
 const KINDS = {
   menu({ label, choices, start }) {
-    const options = choices.map((choice) => element("option", {}, choice || "(empty)"));
+    const options = choices.map((choice) => element("option", {}, choice));
     const input = element("select", { ariaLabel: label }, ...options);
     input.selectedIndex = start;
-    return { parts: [input], input, place: () => input.selectedIndex };
+    return { parts: [input], input, place: () => input.selectedIndex, set: (n) => (input.selectedIndex = n) };
   },
 
   switch({ label, start }) {
     const input = element("input", { type: "checkbox", ariaLabel: label, checked: start === 1 });
-    return { parts: [input], input, place: () => Number(input.checked) };
+    return { parts: [input], input, place: () => Number(input.checked), set: (n) => (input.checked = n === 1) };
   },
 
   slider({ label, choices, start }) {
     const range = { type: "range", min: 0, max: choices.length - 1, value: start };
     const input = element("input", { ...range, ariaLabel: label });
     const output = element("output");
-    const tell = () => (output.value = input.ariaValueText = choices[input.value]);
-    input.addEventListener("input", tell);
-    tell();
-    return { parts: [input, output], input, place: () => Number(input.value) };
+    const set = (n) => {
+      input.value = n;
+      output.value = input.ariaValueText = choices[n];
+    };
+    return { parts: [input, output], input, place: () => Number(input.value), set };
   },
 
   steps(control, root) {
@@ -68,26 +69,50 @@ function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-async function start(root) {
-  const { name, controls, frames } = await unpacked(root.dataset.frames);
-  const made = controls.map((control) => KINDS[control.kind](control, root));
-  const chosen = () =>
-    frames[made.reduce((index, { place }, n) => index * controls[n].choices.length + place(), 0)];
-  const save = element("button", { onclick: () => download(name, chosen()[1]) }, "Download the data");
-  const frame = root.querySelector(".frame");
+// The frame with one control as the reader set it, and the others as near to their settings as any.
+function nearest(controls, places, wanted, moved) {
+  const apart = (place, n) => {
+    if (place === wanted[n]) return 0;
+    if (n === moved) return Infinity;
+    return 1 + (controls[n].kind === "slider" ? Math.abs(place - wanted[n]) / controls[n].choices.length : 0);
+  };
+  const distances = places.map((each) => each.reduce((sum, place, n) => sum + apart(place, n), 0));
+  return distances.reduce((best, distance, n) => (distance < distances[best] ? n : best), 0);
+}
 
-  function show() {
-    const [markup, data] = chosen();
+async function start(root) {
+  const { name, controls, places, frames } = await unpacked(root.dataset.frames);
+  const made = controls.map((control) => KINDS[control.kind](control, root));
+  const markups = new Map(places.map((each, n) => [String(each), frames[n][0]]));
+  const save = element("button", {}, "Download the data");
+  const frame = root.querySelector(".frame");
+  const said = element("p", { className: "moved", role: "status" });
+
+  function show(moved) {
+    const wanted = made.map(({ place }) => place());
+    const found = nearest(controls, places, wanted, moved);
+    const [[markup, data], at] = [frames[found], places[found]];
     frame.innerHTML = markup;
     save.hidden = !data;
+    save.onclick = () => download(name, data);
+    made.forEach(({ input, set }, n) => {
+      set(at[n]);
+      // As the strategy of an empty seat, a control may change nothing while the others stand so.
+      const same = (_, place) => markups.get(String(at.map((each, m) => (m === n ? place : each)))) === markup;
+      input.disabled = controls[n].choices.every(same);
+    });
+    const others = controls.flatMap(({ label, choices }, n) => (at[n] === wanted[n] ? [] : `${label} = ${choices[at[n]]}`));
+    said.textContent = others.length ? `This page has that only with ${others.join("; ")}.` : "";
   }
 
-  controls.forEach(({ kind, label }, n) => {
-    made[n].input.addEventListener("input", show);
+  controls.forEach(({ kind, label, choices }, n) => {
+    made[n].input.addEventListener("input", () => show(n));
     const caption = element("span", {}, label);
     const row = element(kind === "steps" ? "div" : "label", { className: kind }, caption, ...made[n].parts);
+    row.classList.toggle("wide", choices.some((choice) => choice.length > 24));
     root.querySelector(".controls").append(row);
   });
+  frame.before(said);
   frame.after(save);
   show();
   root.classList.add("ready");

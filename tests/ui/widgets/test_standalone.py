@@ -43,13 +43,11 @@ def test_each_setting_shows_the_figure_and_the_data_of_the_live_explorer(browser
         assert page.locator("h1").inner_text() == NAMES[0]
         for power, grid, name in itertools.product((3, 2), (True, False), NAMES[:2]):
             explorer.set(power=power, grid=grid, name=name)
+            if explorer.error:
+                continue
             page.get_by_role("slider").fill(str(power - 2))
             page.get_by_role("checkbox").set_checked(grid)
             page.get_by_role("combobox").select_option(name)
-            if explorer.error:
-                assert page.locator(".frame").inner_text() == "no grid for <cubes>"
-                assert page.locator("img, button:visible").count() == 0
-                continue
             shown = page.locator(".frame img").get_attribute("src")
             assert np.array_equal(pixels(shown), pixels(explorer._image.value))
             assert name in page.locator(".frame table").inner_text()
@@ -57,6 +55,24 @@ def test_each_setting_shows_the_figure_and_the_data_of_the_live_explorer(browser
                 page.get_by_text("Download the data").click()
             live = gamelab.export(explorer, "live.csv", overwrite=True)
             assert Path(download.value.path()).read_bytes() == live.read_bytes()
+
+        page.get_by_role("checkbox").check()
+        page.get_by_role("slider").fill("1")
+        assert not page.get_by_role("checkbox").is_checked()
+        assert page.locator(".moved").inner_text() == "This page has that only with grid = off."
+
+
+def seated(players, third, **others):
+    return f"{players} players, {third if players > 2 else ''} {others}"
+
+
+@pytest.mark.browser
+def test_a_control_is_greyed_while_it_changes_nothing(browser):
+    explorer = gamelab.explore(seated, players=[3, 2], third=["a", "b"])
+    with on_a_phone(browser, gamelab.export(explorer, "page.html")) as page:
+        assert page.get_by_label("third").is_enabled()
+        page.get_by_label("players").select_option("2")
+        assert page.get_by_label("third").is_disabled()
 
 
 def test_within_the_budget_every_combination_is_there_in_its_place():
@@ -131,6 +147,62 @@ def test_a_value_that_the_explorer_refuses_gives_its_place_to_another():
         return a
 
     assert written(gamelab.explore(odd, a=[1, 2, 3, 4, 5, 7]), frames=3)[0] == {"a": list("135")}
+
+
+def test_with_more_controls_than_a_grid_has_room_for_each_still_gets_its_values():
+    agents = {colour: list("abcdefgh") for colour in ("blue", "yellow", "red", "green")}
+    explorer = gamelab.explore(echo, **agents, measure=["hits", "risk", "stays"], rule=False)
+    offered, frames, note = written(explorer, frames=20)
+    assert offered["measure"] == ["hits", "risk", "stays"]
+    assert list(offered) == list(explorer.controls)
+    assert len(frames) == 20
+    assert note.startswith("Not every combination is here")
+    [player] = players_in(Path("page.html"))
+    for places, (_, data) in zip(player["places"], frames, strict=True):
+        chosen = [choices[n] for choices, n in zip(offered.values(), places, strict=True)]
+        assert data.splitlines()[1].split(",")[:5] == chosen[:5]
+
+
+@pytest.mark.parametrize("frames", [3, 200])
+def test_a_disabled_control_gets_no_frame_and_no_mention(frames):
+    explorer = gamelab.explore(echo, green=["a", "b"], measure=["x", "y", "z"])
+    explorer.controls["green"].disabled = True
+    assert written(explorer, frames=frames)[::2] == ({"measure": ["x", "y", "z"]}, "")
+
+
+def test_no_frame_goes_to_a_control_where_it_changes_nothing():
+    drawn = []
+
+    def noted(players, third):
+        drawn.append((players, third))
+        return seated(players, third)
+
+    explorer = gamelab.explore(noted, players=[3, 2, 4], third=list(range(50)))
+    _, frames, _ = written(explorer, frames=40)
+    assert len({markup for markup, _ in frames}) == len(frames) > 35
+    assert sum(players == 2 for players, _ in drawn) <= 3
+
+
+@pytest.mark.parametrize("frames", [4, 12, 200])
+def test_no_stop_of_a_slider_and_no_frame_is_an_error(frames):
+    def packed(pieces, tight):
+        if pieces > (20 if tight else 12):
+            raise ValueError("no room")
+        return f"fits {pieces} {tight}"
+
+    explorer = gamelab.explore(packed, pieces=controls.slider("pieces", 5, 0, 37), tight=False)
+    offered, shown, _ = written(explorer, frames=frames)
+    assert all("fits" in markup for markup, _ in shown)
+    assert max(map(int, offered["pieces"])) <= 20
+    assert len(shown) >= min(frames - 1, 13 + 21)
+
+
+def test_an_empty_box_is_called_by_what_it_means():
+    centre = controls.text("centre", examples=["21-23"], blank="all")
+    explorer = gamelab.explore(echo, centre=centre, kept=controls.text("kept", blank="none"), f="")
+    offered, _, note = written(explorer)
+    assert offered == {"centre": ["all", "21-23"]}
+    assert note.startswith("Fixed on this page: kept = none. ")
 
 
 def test_the_export_control_writes_the_page():
