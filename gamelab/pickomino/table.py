@@ -182,16 +182,17 @@ def explore_advice() -> Explorer:
 
     views = [("the keeps", "keeps"), ("final totals", "totals"), ("each tile's chance", "tiles")]
     tops = [(str(tile), tile) for tile in Rules().tiles]
+    steal = controls.numbers("opponents' tops", "", ["26 28"], spans=True, blank="none")
+    steal.placeholder = "none, or e.g. 26 28"
     inputs = {
         "roll": controls.text("roll", ROLL, "e.g. 1 2 2 3 5 5 w w", OTHER_ROLLS),
         "kept": controls.text("dice kept", placeholder="none, or e.g. w w 4", blank="none"),
         "centre": controls.text(
             "centre", "", "all, or e.g. 21-25 28", ["21-23", "29-36"], blank="all"
         ),
-        "steal": controls.numbers("opponents' tops", "", ["26 28"], spans=True, blank="none"),
+        "steal": steal,
         "own_top": controls.menu("own top tile", 0, [("none", 0), *tops]),
         "objective": controls.menu("play for", "worms", OBJECTIVES),
         "show": controls.menu("show", "keeps", views),
     }
-    inputs["steal"].placeholder = "none, or e.g. 26 28"
     return explore(plot, "pickomino-roll", (7.5, 3.6), **inputs)

@@ -15,7 +15,7 @@ from gamelab.core.model.notation import read_numbers
 from gamelab.ui.plots import theme
 from gamelab.ui.widgets import controls
 from gamelab.ui.widgets.explorer import explore
-from gamelab.ui.widgets.standalone import described
+from gamelab.ui.widgets.frames import described
 from tests.support.explorers import drive
 
 
