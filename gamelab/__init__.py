@@ -1,5 +1,11 @@
 """Five board games, their exact analyses, and a workbench for your own agents."""
 
+import sys as _sys
+
+# `python -m gamelab` puts the working folder first, where a token.py would stand in for Python's.
+if _sys.argv[:1] == ["-m"] and _sys.orig_argv[-len(_sys.argv)] == __name__:
+    del _sys.path[: not _sys.flags.safe_path]
+
 import functools as _functools
 from typing import Any as _Any
 

@@ -13,10 +13,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from gamelab.core import checks
+from gamelab.core import checks, wiring
 from gamelab.core.files import paths as files
+from gamelab.ui.pages import server
 
 START = "00_start_here.ipynb"
+FIRST_GAME = "mensch"
+"""The one that a reader of that notebook meets first."""
 DEFAULT_FOLDER = "gamelab-notebooks"
 SITE_FRAMES = 30
 """For each explorer. Set by hand, so that the bundled notebooks take about ten minutes."""
@@ -46,9 +49,14 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("game", nargs="?", metavar="GAME", help="a name, or a rulebook's .py file")
     play.set_defaults(act=_play)
 
-    for server in (lab, play):
-        server.add_argument("--port", type=int, default=8888, help="the first port to try")
-        server.add_argument("--no-browser", action="store_true", help="only print the address")
+    for serving in (lab, play):
+        serving.add_argument("--port", type=int, default=8888, help="the first port to try")
+        serving.add_argument("--no-browser", action="store_true", help="only print the address")
+        serving.add_argument("--no-compile", action="store_true", help="compile only on first use")
+
+    compiling = commands.add_parser("compile", help="compile the games now, not when first used")
+    compiling.add_argument("games", nargs="*", metavar="GAME", help="by default, all")
+    compiling.set_defaults(act=_compile)
 
     run = commands.add_parser("run", help="execute notebooks, and write their figures and pages")
     run.set_defaults(act=_run)
@@ -89,11 +97,16 @@ def place_notebooks(folder: str | None) -> Path:
     return target
 
 
-def _serve(given: argparse.Namespace, app: str, options: list[str]) -> int:
-    """Become a Jupyter server that only this computer reaches, and only with its token."""
+def _serve(given: argparse.Namespace, app: str, options: list[str], games: list[str]) -> int:
+    """Become a Jupyter server that only this computer reaches, and only with its token.
+
+    It compiles `games` in the background, in this order.
+    """
     port = checks.whole("--port", given.port, 1, 65535)
-    command = [sys.executable, "-m", app, "--ip=127.0.0.1", f"--port={port}", "--allow-root"]
-    command += [*options, *(["--no-browser"] if given.no_browser else [])]
+    # With -P, a file in the working folder cannot stand in for a library.
+    command = [sys.executable, "-P", "-m", app, "--ip=127.0.0.1", f"--port={port}", "--allow-root"]
+    command += [*server.OPTIONS, *options, *(["--no-browser"] if given.no_browser else [])]
+    os.environ[server.COMPILE] = "" if given.no_compile else " ".join(dict.fromkeys(games))
     os.environ.pop("MPLBACKEND", None)  # under any back end but its own, a kernel shows no figures
     if os.name == "posix":
         sys.stdout.flush()
@@ -106,16 +119,25 @@ def _lab(given: argparse.Namespace) -> int:
     root = f"--ServerApp.root_dir={place_notebooks(given.folder)}"
     if importlib.util.find_spec("ortools") is None:
         print(WITHOUT_CP, file=sys.stderr)
-    return _serve(given, "jupyterlab", [root, CONTENTS, f"--LabApp.default_url=/lab/tree/{START}"])
+    options = [root, CONTENTS, f"--LabApp.default_url=/lab/tree/{START}"]
+    return _serve(given, "jupyterlab", options, [FIRST_GAME, *wiring.games])
 
 
 def _play(given: argparse.Namespace) -> int:
     from gamelab.ui.pages import launcher
 
-    launcher.offered(given.game)  # a mistake is told here, not in the browser
-    os.environ.update({launcher.GAME: given.game or "", launcher.FOLDER: str(Path.cwd())})
-    options = [*launcher.SERVER_OPTIONS, *([] if given.no_browser else [OPEN_BROWSER])]
-    return _serve(given, "jupyter_server", options)
+    offers, first = launcher.offered(given.game)  # a mistake is told here, not in the browser
+    os.environ.update({server.GAME: given.game or "", server.FOLDER: str(Path.cwd())})
+    options = [*server.PLAY_OPTIONS, *([] if given.no_browser else [OPEN_BROWSER])]
+    games = [name for name in (first, *offers) if name in wiring.games]
+    return _serve(given, "jupyter_server", options, games)
+
+
+def _compile(given: argparse.Namespace) -> int:
+    from gamelab.ui.pages import warm_up
+
+    warm_up.compile_games([checks.choice("GAME", name, wiring.games) for name in given.games])
+    return 0
 
 
 def _run(given: argparse.Namespace) -> int:

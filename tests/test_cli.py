@@ -19,6 +19,7 @@ from gamelab import cli
         (["lab", "file.ipynb"], "must be a folder"),
         (["lab", "--port", "0"], "--port must be"),
         (["play", "prudo"], "did you mean 'perudo'"),
+        (["compile", "prudo"], "did you mean 'perudo'"),
         (["play", "missing.py"], "there is no file"),
         (["site", "file.ipynb"], "is not a notebook"),
         (["site", "--frames", "0"], "--frames must be"),
@@ -57,7 +58,7 @@ def test_a_users_notebook_that_raises_is_named_with_its_error(capsys):
 def test_without_or_tools_the_lab_comes_up_and_says_what_is_missing(monkeypatch, capsys):
     started = []
     monkeypatch.setitem(sys.modules, "ortools", None)
-    monkeypatch.setattr(cli, "_serve", lambda given, app, options: started.append(app) or 0)
+    monkeypatch.setattr(cli, "_serve", lambda given, app, *_: started.append(app) or 0)
     assert cli.main(["lab", "mine"]) == 0
     assert started == ["jupyterlab"]
     assert 'pip install ".[cp]"' in capsys.readouterr().err

@@ -56,3 +56,4 @@ def test_no_first_install_depends_on_or_tools():
 
 def test_the_citation_is_of_this_version():
     assert f"\nversion: {gamelab.__version__}\n" in text("CITATION.cff")
+    assert re.search(r"^date-released: 20\d\d-\d\d-\d\d$", text("CITATION.cff"), re.MULTILINE)

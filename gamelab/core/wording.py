@@ -10,6 +10,8 @@ from .checks import flag
 VERDICTS = "holds", "partly holds", "cannot be told", "does not hold"
 ROUNDING = 1e-12
 """How far from 1 a sum of chances may fall and still be certain."""
+YOU = "You"
+"""The name of a lone person on the play page."""
 
 
 class ChanceUnit(str):
@@ -52,6 +54,15 @@ def number_text(number: float) -> str:
     """
     whole = float(number).is_integer()
     return (f"{int(number):,}" if whole else f"{number:,.12g}").replace("-", "−")
+
+
+def possessive(name: str) -> str:
+    """Whose something is, within a sentence.
+
+    >>> possessive("Red"), possessive(YOU)
+    ("Red's", 'your')
+    """
+    return "your" if name == YOU else f"{name}'s"
 
 
 def distinct(labels: Iterable[str]) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from gamelab.ui.plots import svg
 from gamelab.ui.plots.colours import BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, YELLOW
 from gamelab.ui.plots.labels import formatted, shortened
 
-from .rules import COLUMNS, EMPTY, Place, Rules, View, lines_in, rolls_in, row_and_column
+from .rules import COLUMNS, EMPTY, Place, Rules, View, cell_name, lines_in, rolls_in, row_and_column
 
 CELL = 48
 LEFT, TOP = 30, 62
@@ -62,16 +62,27 @@ def draw(
     """Every seat's sheet, under the roll. `chosen` is the cell picked for the first die."""
     totals = rulebook_of(view.rules).scores(view.state)
     width, height = _extent(view.rules.size)
-    across = min(view.players, max(1, WIDEST // width))
+    narrow = svg.narrow.get()
+    across = 1 if narrow else min(view.players, max(1, WIDEST // width))
+    scale = min(1.05, svg.NARROW / width) if narrow else 1
+    bar = BAR + 20 * narrow
     shapes = [_roll_bar(view, _request(view.roll, hint, chosen) if moves else [])]
-    for seat, grid in enumerate(view.grids):
+    # On a phone, the sheet to write on comes first.
+    order = sorted(
+        range(view.players), key=lambda seat: not (narrow and seat == view.to_move and moves)
+    )
+    for place, seat in enumerate(order):
+        grid = view.grids[seat]
         parts = _sheet(grid, view.rules, seats.names[seat], totals[seat], seat == view.to_move)
+        if moves:
+            parts += _refusals(view, seat, moves, chosen)
         if seat == view.to_move:
             parts += _advice(view.roll, hint, chosen) + _buttons(view.roll, moves, chosen)
-        x, y = seat % across * width, BAR + seat // across * height
-        shapes.append(svg.tag("g", *parts, transform=f"translate({x} {y})"))
-    bottom = BAR + math.ceil(view.players / across) * height
-    return svg.Drawing(max(across * width, 480), bottom, shapes, "Criss Cross sheets")
+        x, y = place % across * width, bar + place // across * height * scale
+        shapes.append(svg.moved(x, y, *parts, scale=scale))
+    bottom = round(bar + math.ceil(view.players / across) * height * scale)
+    width = svg.NARROW if narrow else max(across * width, 480)
+    return svg.Drawing(width, bottom, shapes, "Criss Cross sheets")
 
 
 def draw_sheet(grid: Array, rules: Rules, name: str, total: float) -> svg.Drawing:
@@ -103,7 +114,8 @@ def _roll_bar(view: View, request: list[str]) -> str:
     parts += [_symbol(160 + 42 * n, 30, symbol) for n, symbol in enumerate(view.roll)]
     for number, words in enumerate(request):
         y = 30 + 18 * number - 9 * (len(request) - 1)
-        parts.append(svg.text(232, y, words, 12 if number else 14, "start"))
+        x, y = (LEFT, 58 + 16 * number) if svg.narrow.get() else (232, y)
+        parts.append(svg.text(x, y, words, 12 if number else 14, "start"))
     return "".join(parts)
 
 
@@ -176,6 +188,27 @@ def _advice(roll: Sequence[int], hint: pd.DataFrame | None, chosen: str | None) 
         x, y = _centre_of(name)
         parts.append(_square(x, y, 3, rx=4, fill="none", css="hinted"))
         parts.append(svg.text(x, y - (0 if pd.isna(top) else 7), symbol, 17, font_weight=700))
+    return parts
+
+
+def _refusals(view: View, seat: int, moves: Sequence[Place], chosen: str | None) -> list[str]:
+    """Over each cell that the next die cannot go in, the reason."""
+    size = view.rules.size
+    if seat != view.to_move:
+        sheet = svg.rect(LEFT, TOP, size * CELL, size * CELL, fill="transparent")
+        return [svg.greyed("That is another player's sheet.", sheet)]
+    open_cells, parts = {*choices(moves, view.roll, chosen), chosen}, []
+    for cell, symbol in enumerate(view.grids[seat].flat):
+        name = cell_name(cell, size)
+        if name in open_cells:
+            continue
+        if symbol != EMPTY:
+            reason = f"Cell {name} is not empty."
+        elif chosen:
+            reason = f"Cell {name} is not beside {chosen}. Choose {chosen} again to start anew."
+        else:
+            reason = f"Cell {name} has no empty cell beside it for the other die."
+        parts.append(svg.greyed(reason, _square(*_centre_of(name), fill="transparent")))
     return parts
 
 

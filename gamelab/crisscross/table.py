@@ -12,7 +12,7 @@ from gamelab.core.experiments.post_mortem import review
 from gamelab.core.model.agents import BEST, AgentLike
 from gamelab.core.model.rules import checked_rules
 from gamelab.core.solvers.training import TrainedAgent
-from gamelab.core.wording import number_text
+from gamelab.core.wording import number_text, possessive
 from gamelab.ui.plots import svg
 from gamelab.ui.plots.boards import seats_of
 from gamelab.ui.plots.text import escaped, table_html
@@ -43,6 +43,12 @@ class Table(GameTable):
     """
 
     rules_type = Rules
+    how_to_play = (
+        "Two dice are rolled for everyone. Write them into two empty cells of your sheet that "
+        "share a side. Equal numbers next to each other in a row or column score 2, 3, 8 or 10 "
+        "points for a run of 2, 3, 4 or 5; a line with no run costs 5, and the shaded diagonal "
+        "counts twice. The highest total wins."
+    )
 
     def _chosen_cell(self) -> str | None:
         """Where the first die is pencilled in."""
@@ -115,7 +121,7 @@ def _rematch_told(game: Game, seat: int, again: Game) -> str:
         f"would have scored {number_text(again.scores[0])}."
     )
     others = [
-        f"{name}'s {number_text(score)} came from starting with {start}"
+        f"{possessive(name)} {number_text(score)} came from starting with {start}"
         for name, score, start in zip(game.names, game.scores, starts, strict=True)
         if start != starts[seat]
     ]

@@ -11,6 +11,7 @@ import pandas as pd
 
 from gamelab.core.model.engine import Seats
 from gamelab.core.model.view import legal_in
+from gamelab.core.wording import possessive
 from gamelab.ui.plots import colours, svg
 from gamelab.ui.plots.labels import shortened
 
@@ -23,7 +24,7 @@ _PALETTE = colours.BLUE, colours.YELLOW, colours.RED, colours.GREEN
 _PALETTE_FOR_MORE = colours.PURPLE, colours.INK, colours.SKY, colours.GREY
 PAINT = dict(zip(COLOURS, _PALETTE + _PALETTE_FOR_MORE, strict=True))
 PALE = ("yellow", "sky")
-CELL, MARGIN, FOOT = 44, 10, 26
+CELL, MARGIN, LINE = 44, 10, 18
 WIDEST = 600
 SQUARE_RADIUS, TOKEN_RADIUS = 19, 15
 LONGEST_NAME = 11
@@ -115,7 +116,9 @@ def _warning(x: float, y: float) -> str:
     """The sign on a token that is in danger."""
     corners = f"{x:.0f},{y - 9:.0f} {x + 9:.0f},{y + 7:.0f} {x - 9:.0f},{y + 7:.0f}"
     sign = svg.tag("polygon", points=corners, fill="white", stroke=colours.INK, stroke_width=1.3)
-    return sign + svg.text(x, y + 1.5, "!", 11, fill=colours.INK, font_weight="bold")
+    stroke = {"stroke": colours.INK, "stroke_width": 2}
+    mark = svg.tag("path", d=f"M{x:.0f} {y - 4:.0f}v6m0 1.5v2", **stroke)
+    return svg.tag("g", sign, mark, role="img", aria_label="in danger")
 
 
 def _arrow(tail: Point, tip: Point) -> str:
@@ -134,11 +137,16 @@ class _Painter:
 
     def __init__(self, view: View, seats: Seats) -> None:
         self.view = view
-        self.names = seats.names
+        self.names = [shortened(name, LONGEST_NAME) for name in seats.names]
         self.colours = colours_for(seats)
         self.starts = view.starts
         self.layout = layout_for(view.ring, view.starts)
         self.side = round(self.layout.side * CELL + 2 * MARGIN)
+        self.scale = min(1, (svg.NARROW if svg.narrow.get() else WIDEST) / self.side)
+
+    def size(self, usual: float) -> float:
+        """A size of type, raised if it could not be read on a phone."""
+        return max(usual, 11.2 / self.scale) if svg.narrow.get() else usual
 
     def pixels(self, point: Point) -> Point:
         return MARGIN + (point[0] + 0.5) * CELL, MARGIN + (point[1] + 0.5) * CELL
@@ -160,27 +168,33 @@ class _Painter:
             for centre in own:
                 yield svg.circle(*centre, SQUARE_RADIUS, fill=paint, fill_opacity=0.3, stroke=paint)
         for position in range(home.stop):
-            yield svg.text(*self.centre(self.view.turn, position), position, 11, css="muted")
+            yield svg.text(
+                *self.centre(self.view.turn, position), position, self.size(11), css="muted"
+            )
 
     def labels(self) -> Iterator[str]:
-        """Each player's name beside its waiting tokens, the die, and what the sign means."""
-        view = self.view
-        names = [shortened(name, LONGEST_NAME) for name in self.names]
-        for seat, name in enumerate(names):
-            point = self.pixels(self.layout.label(self.starts[seat]))
-            yield svg.text(*point, name, 14, font_weight="bold" if seat == view.turn else None)
+        """Each player's name beside its waiting tokens, and the die."""
+        view, size = self.view, self.size(14)
+        for seat, name in enumerate(self.names):
+            x, y = self.pixels(self.layout.label(self.starts[seat]))
+            half = 0.35 * size * len(name)
+            x, weight = min(max(x, half), self.side - half), "bold" if seat == view.turn else None
+            yield svg.text(x, y, name, size, font_weight=weight)
         if view.die:
             yield svg.die(self.side / 2 - 18, self.side / 2 - 18, 36, view.die)
-        yield _warning(MARGIN + 14, self.side + 8)
-        key = f"can be hit with one die. Squares count from {names[view.turn]}'s start."
-        yield svg.text(MARGIN + 30, self.side + 9, key, 12, "start", css="muted")
+
+    def foot(self) -> list[str]:
+        """What the sign and the numbers mean, a line each on a phone."""
+        whose = possessive(self.names[self.view.turn])
+        lines = ["can be hit with one die.", f"Squares count from {whose} start."]
+        return lines if svg.narrow.get() else [" ".join(lines)]
 
     def token(self, seat: int, token: int, in_danger: bool) -> str:
         x, y = self.centre(seat, self.view.tokens[seat][token], token)
         colour = self.colours[seat]
         ink = colours.INK if colour in PALE else "white"
         body = svg.circle(x, y, TOKEN_RADIUS, fill=PAINT[colour], stroke_width=1.5, css="outline")
-        number = svg.text(x, y, token, 15, fill=ink, font_weight="bold")
+        number = svg.text(x, y, token, self.size(15), fill=ink, font_weight="bold")
         return body + number + (_warning(x + 13, y - 13) if in_danger else "")
 
     def choice(self, token: str, moves: Sequence[Move], advised: Move | None) -> Iterator[str]:
@@ -188,13 +202,16 @@ class _Painter:
         seat = self.view.turn
         here = self.centre(seat, moves[0].source, moves[0].token)
         halo = svg.circle(*here, SQUARE_RADIUS + 2, css="ink mark" + " hinted" * (advised in moves))
+        reach = max(SQUARE_RADIUS, 16.5 / self.scale)  # of a finger
+        halo += svg.circle(*here, reach, fill="transparent")
         ring: dict[str, Any] = {"fill": "none", "pointer_events": "none", "css": "outline"}
         for move in moves:
             there = self.centre(seat, move.target, move.token)
             yield svg.circle(*there, SQUARE_RADIUS + 1, stroke_dasharray="3 3", **ring)
             if len(moves) > 1:
                 mark = svg.circle(*there, SQUARE_RADIUS + 2, fill="none", css="mark")
-                yield svg.button(str(move), str(move), mark)
+                area = svg.circle(*there, reach, fill="transparent")
+                yield svg.button(str(move), str(move), mark, area)
         preview = svg.circle(*there, SQUARE_RADIUS + 1, stroke_width=4, **ring)
         label = ", or ".join(map(str, moves))
         yield svg.button(str(moves[0].token), label, halo, token, preview=preview)
@@ -219,7 +236,11 @@ def draw(view: View, moves: list[Move], hint: pd.DataFrame | None, seats: Seats)
                 shapes.append(svg.greyed(obstacle(view, token), shape))
             else:
                 shapes.append(shape)
-    scale = min(1, WIDEST / painter.side)
-    whole = svg.tag("g", *shapes, *choices, transform=f"scale({scale:.4g})")
-    width, height = round(scale * painter.side), round(scale * (painter.side + FOOT))
-    return svg.Drawing(width, height, [whole], "Mensch ärgere Dich nicht")
+    side, foot = round(painter.scale * painter.side), painter.foot()
+    whole = [
+        svg.moved(0, 0, *shapes, *choices, scale=painter.scale),
+        _warning(MARGIN + 14, side + 8),
+    ]
+    for row, line in enumerate(foot):
+        whole.append(svg.text(MARGIN + 30, side + 9 + row * LINE, line, 12, "start", css="muted"))
+    return svg.Drawing(side, side + 8 + LINE * len(foot), whole, "Mensch ärgere Dich nicht")

@@ -7,9 +7,11 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from gamelab.core.model.agents import Agent
+from gamelab.core.wording import possessive
 from gamelab.ui.plots.text import escaped
 from gamelab.ui.widgets import controls
 from gamelab.ui.widgets.explorer import Explorer, explore
+from gamelab.ui.widgets.seating import worded_for
 from gamelab.ui.widgets.table import KEYS, GameTable
 
 from .analysis import advise
@@ -31,6 +33,11 @@ class Table(GameTable):
 
     rules_type = Rules
     usual_players = ARMS
+    how_to_play = (
+        "Race your four tokens once round the board and into your home row. A six brings a token "
+        "into play, and gives another roll. Move one token by the die; if it lands on another "
+        "player's token, that one must start again. The first with all four at home wins."
+    )
     keys_help = (
         f"{KEYS} A token's number moves it. Each colour counts the squares from its own start."
     )
@@ -47,7 +54,8 @@ class Table(GameTable):
         for seat in [] if self.game.over else self.sitting.people:
             if tokens := [str(token) for token, risk in enumerate(in_danger[seat]) if risk]:
                 noun = "tokens" if len(tokens) > 1 else "token"
-                lines.append(f"In danger: {self.game.names[seat]}'s {noun} {', '.join(tokens)}.")
+                whose = possessive(self.game.names[seat])
+                lines.append(f"In danger: {whose} {noun} {', '.join(tokens)}.")
         return escaped(" ".join(lines))
 
 
@@ -58,7 +66,9 @@ def explore_advice() -> Explorer:
         if to_move in SEATS[players:]:
             raise ValueError(f"{to_move} has no tokens in a game of {players} players")
         tokens = [values.pop(colour) for colour in SEATS][:players]
-        plot_advice(advise(tokens, die, SEATS.index(to_move), rules=Rules(**values)), ax=ax)
+        with worded_for(of_rules):
+            rules = Rules(**values)
+        plot_advice(advise(tokens, die, SEATS.index(to_move), rules=rules), ax=ax)
 
     def switch_off_empty_seats() -> None:
         if players.value in range(2, ARMS + 1):
@@ -76,4 +86,5 @@ def explore_advice() -> Explorer:
         "to_move": controls.menu("to move", SEATS[0], SEATS),
         "die": controls.slider("die", 3, 1, SIX),
     }
-    return explore(draw, "mensch-advice", (7.5, 4.0), **inputs, **controls.for_rules(Rules()))
+    of_rules = controls.for_rules(Rules())
+    return explore(draw, "mensch-advice", (7.5, 4.0), **inputs, **of_rules)

@@ -35,17 +35,55 @@ from .rules import (
     normalised,
 )
 
-WIDTH, MARGIN, CELL = 760, 22, 30
-QUILT_TOP, QUILT_LEFT = 132, (60, 440)
+CELL = 30
+QUILT_LEFT, QUILT_TOP = 20, 44
 QUILT_BOTTOM = QUILT_TOP + SIDE * CELL
 NAME_LETTERS = 14
-OFFER_TOP, CARD = 436, (178, 112)
-CIRCLE_TOP, PER_ROW, SLOT = 584, 15, (48, 58)
+SLOT = 48, 58
 SEAT_COLOURS = (BLUE, ORANGE)
 CLOTHS = ("#9CCBEA", "#F3C969", "#8FD3B6", "#F0A583", "#E0B1CF", "#F5EE9C", "#B9B4E6")
 HIDE, PLAIN = "#A9825A", "#C3C8D0"
 FADED = "99"
 """What follows a colour to let the quilt show through."""
+
+
+class Plan(NamedTuple):
+    """Where the parts of the table lie."""
+
+    width: int
+    margin: int
+    quilts: tuple[tuple[int, int], ...]
+    """The corner of each quilt with its heading."""
+    quilt_scale: float
+    offer_top: int
+    card: tuple[int, int]
+    buttons: tuple[tuple[int, int], ...]
+    button_width: int
+    circle_top: int
+
+
+WIDE = Plan(
+    760,
+    22,
+    ((40, 88), (420, 88)),
+    1,
+    436,
+    (178, 112),
+    ((588, 436), (588, 475), (588, 514)),
+    150,
+    584,
+)
+NARROW = Plan(
+    svg.NARROW,
+    8,
+    ((6, 224), (6, 604)),
+    1.12,
+    92,
+    (110, 84),
+    ((8, 184), (125, 184), (242, 184)),
+    110,
+    1016,
+)
 
 
 class Held(NamedTuple):
@@ -116,25 +154,28 @@ def _centred(cells: Cells, x: float, y: float, room: float, most: float, fill: s
     return _shape(cells, x - width * cell / 2, y + height * cell / 2, cell, fill)
 
 
-def _track(view: View) -> list[str]:
+def _track(view: View, plan: Plan) -> list[str]:
     rules = view.rules
-    pitch = (WIDTH - 2 * MARGIN) / (rules.track + 1)
-    xs = [MARGIN + (step + 0.5) * pitch for step in range(rules.track + 1)]
+    pitch = (plan.width - 2 * plan.margin) / (rules.track + 1)
+    xs = [plan.margin + (step + 0.5) * pitch for step in range(rules.track + 1)]
     shapes = [svg.rect(x - pitch / 2, 28, pitch, 18, css="panel rule") for x in xs]
     for step in rules.income_steps:
         if step <= rules.track:
-            shapes.append(svg.circle(xs[step], 37, 4, css="ink"))
-    shapes += [svg.rect(xs[step] - 5, 32, 10, 10, fill=HIDE) for step in view.leather_ahead]
+            shapes.append(svg.circle(xs[step], 37, min(4, pitch / 2), css="ink"))
+    half = min(5, pitch / 2)
+    shapes += [
+        svg.rect(xs[s] - half, 37 - half, 2 * half, 2 * half, fill=HIDE) for s in view.leather_ahead
+    ]
     for seat, step in enumerate(view.positions):
         y = (16, 58)[seat]
         shapes.append(svg.circle(xs[step], y, 10, fill=SEAT_COLOURS[seat]))
         shapes.append(svg.text(xs[step], y, step, 11, fill=("white", INK)[seat]))
-    legend = f"time track to {rules.track}: a dot pays income, a brown square is a 1×1 patch"
-    return [*shapes, svg.text(WIDTH - MARGIN, 76, legend, 10.5, "end", css="muted")]
+    legend = f"time to {rules.track}: a dot pays income, brown is a 1×1 patch"
+    return [*shapes, svg.text(plan.width - plan.margin, 77, legend, 11, "end", css="muted")]
 
 
 def _quilt(view: View, seat: int, name: str) -> list[str]:
-    left, bottom = QUILT_LEFT[seat], QUILT_BOTTOM
+    left, bottom = QUILT_LEFT, QUILT_BOTTOM
     quilt, empty = view.quilts[seat], cells_at(view.state.seats[seat].empty())
     name = shortened(name, NAME_LETTERS)
     title = f"{name}: {counted(view.buttons[seat], 'button')}, income {view.income[seat]}"
@@ -143,15 +184,15 @@ def _quilt(view: View, seat: int, name: str) -> list[str]:
     standing = f"score {number_text(view.scores[seat])} ({parts})"
     weight = "bold" if view.to_move == seat else None
     shapes = [
-        svg.circle(left + 7, 100, 7, fill=SEAT_COLOURS[seat]),
-        svg.text(left + 20, 100, title, 14, "start", font_weight=weight),
-        svg.text(left + 20, 118, standing, 12, "start", css="muted"),
+        svg.circle(left + 7, 12, 7, fill=SEAT_COLOURS[seat]),
+        svg.text(left + 20, 12, title, 14, "start", font_weight=weight),
+        svg.text(left + 20, 30, standing, 12, "start", css="muted"),
     ]
     for i in range(SIDE):
         along = (i + 0.5) * CELL
         shapes.append(svg.text(left + along, bottom + 11, COLUMNS[i], 11, css="muted"))
         shapes.append(svg.text(left - 10, bottom - along, i + 1, 11, css="muted"))
-    shapes += [_square(seat, cell, css="panel rule") for cell in empty]
+    shapes += [_square(cell, css="panel rule") for cell in empty]
     for piece in np.unique(quilt[quilt != EMPTY]).tolist():
         cells = cells_at(np.flatnonzero(quilt == piece))
         shapes.append(_shape(cells, left, bottom, CELL, cloth(piece)))
@@ -162,8 +203,8 @@ def _quilt(view: View, seat: int, name: str) -> list[str]:
     return shapes
 
 
-def _square(seat: int, cell: tuple[int, int], inset: int = 0, **attributes: Any) -> str:
-    x, y = QUILT_LEFT[seat] + cell[1] * CELL, QUILT_TOP + (SIDE - 1 - cell[0]) * CELL
+def _square(cell: tuple[int, int], inset: int = 0, **attributes: Any) -> str:
+    x, y = QUILT_LEFT + cell[1] * CELL, QUILT_TOP + (SIDE - 1 - cell[0]) * CELL
     return svg.rect(x + inset, y + inset, CELL - 2 * inset, CELL - 2 * inset, **attributes)
 
 
@@ -173,9 +214,9 @@ def _placed(move: Move) -> tuple[int, list[tuple[int, int]]]:
     return LEATHER, cells_at(move)
 
 
-def _targets(seat: int, moves: Sequence[Move], held: Held | None, best: Move | None) -> list[str]:
+def _targets(moves: Sequence[Move], held: Held | None, best: Move | None) -> list[str]:
     """A mark for each place where the piece in hand can go, which previews it; and the hint."""
-    left, bottom = QUILT_LEFT[seat], QUILT_BOTTOM
+    left, bottom = QUILT_LEFT, QUILT_BOTTOM
     shapes = []
     if isinstance(best, Buy | Leather):
         piece, cells = _placed(best)
@@ -184,31 +225,33 @@ def _targets(seat: int, moves: Sequence[Move], held: Held | None, best: Move | N
         if isinstance(move, Leather) or (isinstance(move, Buy) and held and holding(move) == held):
             piece, cells = _placed(move)
             css = "mark hinted" if move == best else "mark"
-            area = _square(seat, middle(cells), fill="transparent")
-            mark = _square(seat, middle(cells), 10, rx=5, fill="none", css=css)
+            area = _square(middle(cells), fill="transparent")
+            mark = _square(middle(cells), 10, rx=5, fill="none", css=css)
             ghost = svg.tag("g", _shape(cells, left, bottom, CELL, cloth(piece)), opacity=0.85)
-            shapes.append(svg.button(str(move), str(move), area, mark, preview=ghost))
+            shapes.append(svg.button(str(move), str(move), area, mark, preview=ghost, confirm=True))
     return shapes
 
 
 def _card(
-    view: View, place: int, moves: Sequence[Move], held: Held | None, best: Move | None
+    view: View, plan: Plan, place: int, moves: Sequence[Move], held: Held | None, best: Move | None
 ) -> str:
     number = view.offer[place]
     patch = view.rules.patches[number - 1]
-    width, height = CARD
-    x, y = MARGIN + place * (width + 10), OFFER_TOP
+    width, height = plan.card
+    x, y = plan.margin + place * (width + (7 if plan is NARROW else 10)), plan.offer_top
+    room, size, line = (42, 11, 15) if plan is NARROW else (85, 12, 19)
     in_hand = held is not None and held.patch == number
     hinted = isinstance(best, Buy) and best.patch == number
     cells = held.cells if held and in_hand else cells_of(patch.shape)
     facts = [f"price {patch.buttons}", f"time {patch.time}", f"income {patch.income}"]
     parts = [
         svg.key(x, y, width, height, hinted),
-        _centred(cells, x + 50, y + height / 2, 85, 18, cloth(number)),
-        svg.text(x + 102, y + 18, f"patch {number}", 13, "start", font_weight="bold"),
-        *(svg.text(x + 102, y + 40 + 17 * i, fact, 12, "start") for i, fact in enumerate(facts)),
-        svg.text(x + 102, y + 96, "in hand" * in_hand, 12, "start", font_style="italic"),
+        _centred(cells, x + room * 0.59, y + height / 2, room, room / 4.7, cloth(number)),
     ]
+    for row, words in enumerate([f"patch {number}", *facts, "in hand" * in_hand]):
+        look = {"font_weight": None if row else "bold", "font_style": "italic" if row > 3 else None}
+        top = y + height / 2 + (row - 2) * line
+        parts.append(svg.text(x + room * 1.2, top, words, size, "start", **look))
     if any(isinstance(move, Buy) and move.patch == number for move in moves):
         return svg.button(f"pick {number}", f"Pick up patch {number}", *parts)
     if reason := moves and why_not(view, number):
@@ -216,29 +259,26 @@ def _card(
     return svg.tag("g", *parts)
 
 
-def _buttons(moves: Sequence[Move], held: Held | None, best: Move | None) -> list[str]:
-    width = 150
-    x = WIDTH - MARGIN - width
+def _buttons(plan: Plan, moves: Sequence[Move], held: Held | None, best: Move | None) -> list[str]:
+    (advance, turn, flip), width = plan.buttons, plan.button_width
     shapes = []
     if any(isinstance(move, Advance) for move in moves):
         hinted = isinstance(best, Advance)
-        shapes.append(svg.labelled_button("advance", "Advance", x, OFFER_TOP, width, hinted))
+        shapes.append(svg.labelled_button("advance", "Advance", *advance, width, hinted))
     if held:
-        shapes.append(svg.labelled_button("turn", "Turn (T)", x, OFFER_TOP + 41, width))
-        shapes.append(svg.labelled_button("flip", "Flip (F)", x, OFFER_TOP + 82, width))
+        shapes.append(svg.labelled_button("turn", "Turn", *turn, width))
+        shapes.append(svg.labelled_button("flip", "Flip", *flip, width))
     return shapes
 
 
-def _thumbnail(index: int, number: int, patch: Patch, numbered: bool) -> str:
-    x = MARGIN + (index % PER_ROW + 0.5) * SLOT[0]
-    y = CIRCLE_TOP + index // PER_ROW * SLOT[1]
+def _thumbnail(x: float, y: float, number: int, patch: Patch, numbered: bool) -> str:
     said = f"patch {number}: price {patch.buttons}, time {patch.time}, income {patch.income}"
     label = f"{patch.buttons}·{patch.time}·{patch.income}"
     return svg.titled(
         said,
         _centred(cells_of(patch.shape), x, y + 18, 36, 7, cloth(number)),
-        svg.text(x, y + 45, label, 10.5),
-        svg.text(x - 19, y + 2, number if numbered else "", 10, font_weight="bold"),
+        svg.text(x, y + 45, label, 11),
+        svg.text(x - 19, y + 2, number if numbered else "", 11, font_weight="bold"),
     )
 
 
@@ -251,17 +291,27 @@ def draw(
 ) -> svg.Drawing:
     """The position. With `moves` it can be clicked; `held` is the patch being placed."""
     best = None if hint is None else hint["move"].iloc[0]
-    first, second = seats.names
-    shapes = [*_track(view), *_quilt(view, 0, first), *_quilt(view, 1, second)]
-    if moves and view.to_move is not None:
-        shapes += _targets(view.to_move, moves, held, best) + _buttons(moves, held, best)
-    shapes += [_card(view, place, moves, held, best) for place in range(len(view.offer))]
+    plan = NARROW if svg.narrow.get() else WIDE
+    # On a phone, the quilt to sew on comes first.
+    order = (1, 0) if plan is NARROW and moves and view.to_move == 1 else (0, 1)
+    shapes = [*_track(view, plan), *_buttons(plan, moves, held, best)]
+    for seat, corner in zip(order, plan.quilts, strict=True):
+        parts = _quilt(view, seat, seats.names[seat])
+        parts += _targets(moves, held, best) if moves and seat == view.to_move else []
+        shapes.append(svg.moved(*corner, *parts, scale=plan.quilt_scale))
+    shapes += [_card(view, plan, place, moves, held, best) for place in range(len(view.offer))]
     unshuffled = view.to_move == CHANCE
     rest = range(1, len(view.rules.patches) + 1) if unshuffled else view.circle[len(view.offer) :]
     if rest:
         heading = "The patches by number" if unshuffled else "Next in the circle"
         caption = f"{heading}, with price·time·income"
-        shapes.append(svg.text(MARGIN, CIRCLE_TOP - 17, caption, 12, "start", css="muted"))
-    shapes += [_thumbnail(i, n, view.rules.patches[n - 1], unshuffled) for i, n in enumerate(rest)]
-    height = CIRCLE_TOP + SLOT[1] * -(-len(rest) // PER_ROW)
-    return svg.Drawing(WIDTH, height, shapes, "The Patchwork table")
+        shapes.append(
+            svg.text(plan.margin, plan.circle_top - 17, caption, 12, "start", css="muted")
+        )
+    across = (plan.width - plan.margin) // SLOT[0]
+    for index, number in enumerate(rest):
+        x = plan.margin + (index % across + 0.5) * SLOT[0]
+        y = plan.circle_top + index // across * SLOT[1]
+        shapes.append(_thumbnail(x, y, number, view.rules.patches[number - 1], unshuffled))
+    height = plan.circle_top + SLOT[1] * -(-len(rest) // across)
+    return svg.Drawing(plan.width, height, shapes, "The Patchwork table")

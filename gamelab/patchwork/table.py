@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from gamelab.core import checks
 from gamelab.core.model.game import Step
 from gamelab.core.model.notation import read_numbers
-from gamelab.core.model.rules import checked_rules
+from gamelab.core.model.rules import checked_rules, rulebook_of
 from gamelab.core.native.kernels import CHANCE
 from gamelab.ui.plots import svg
 from gamelab.ui.plots.boards import seats_of
@@ -24,7 +24,7 @@ from .analysis import advise, best_of_each
 from .board import Held, draw, holding
 from .notation import checked_quilt, why_not
 from .plots import plot_advice
-from .rules import PENALTY, Buy, Move, Rules, cells_of, flipped, turned
+from .rules import PENALTY, Buy, Move, Rulebook, Rules, cells_of, flipped, turned
 
 TURNS = {"turn": turned, "flip": flipped}
 
@@ -35,6 +35,12 @@ class Table(GameTable):
     rules_type = Rules
     wording = Wording(dice="circle", roll="Shuffle for me")
     keys_help = f"{KEYS} 1, 2 and 3 pick a patch, T turns it, F flips it, A advances."
+    how_to_play = (
+        "Whoever is behind on the time track moves: buy one of the next three patches with buttons "
+        "and time and sew it onto your quilt, or advance past the other player for a button a "
+        "step. Patches with income pay at each dot of the track. At its end each button is a "
+        "point, each empty square costs 2, and the first full 7×7 earns 7."
+    )
 
     @property
     def _held(self) -> Held | None:
@@ -85,19 +91,22 @@ class Table(GameTable):
         game, moves = self.game, self.sitting.moves
         if game.to_move == CHANCE:
             return "Enter the patches' numbers as they lie round the circle, from any of them on."
-        if game.finished and game.scores.count(max(game.scores)) > 1:
-            step = "The tie goes to whoever finished first."
-        elif not moves or game.players > 2:
+        if not moves or game.players > 2:
             return super().headline()
-        elif game.view().leather_due:
+        if game.view().leather_due:
             step = "Click a mark to place your 1×1 patch."
         elif self._held is None:
             step = "Pick a patch, or advance." if len(moves) > 1 else "You can only advance."
         elif any(isinstance(move, Buy) and holding(move) == self._held for move in moves):
-            step = "Point at a mark to see the patch there, and click to sew it."
+            step = "Point at a mark or tap it to see the patch there; click or tap again to sew it."
         else:
             step = "The patch does not fit this way round: turn or flip it."
         return f"{super().headline()} {step}"
+
+    def tie_break(self, tied: list[int]) -> str:
+        if type(rulebook_of(self.game.rules)).standings is not Rulebook.standings:
+            return super().tie_break(tied)
+        return "The tie goes to whoever finished first."
 
     def notes(self) -> str:
         """Once the game is over, what each score is made of."""

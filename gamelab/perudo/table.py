@@ -2,27 +2,56 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
+import pandas as pd
 from matplotlib.axes import Axes
 
+from gamelab.ui.plots import svg
+from gamelab.ui.plots.boards import seats_of
 from gamelab.ui.plots.text import show as show_table
 from gamelab.ui.widgets import controls
 from gamelab.ui.widgets.explorer import Explorer, explore
 from gamelab.ui.widgets.sitting import Wording
 from gamelab.ui.widgets.table import KEYS, GameTable
 
+from . import board
 from .analysis.advice import advise
 from .plots import plot_advice
-from .rules import CALLS, PASS, Rules
+from .rules import CALLS, PASS, Move, Rules
 
 
 class Table(GameTable):
     """A table for people and agents. It shows a person only their own dice."""
 
     rules_type = Rules
-    wording = Wording(look="show my dice")
+    wording = Wording(
+        look="show my dice", seen="These dice have been seen: Undo keeps the ones that were shown."
+    )
+    how_to_play = (
+        "Everyone rolls five dice and hides them. In turn, bid how many dice of one face lie on "
+        "the whole table, always higher than the last bid; ★ counts as any face. Or doubt the bid "
+        "(dudo): whoever was wrong loses a die. Calza says that it is exact, and wins a die back "
+        "if so. The last player with dice wins."
+    )
     keys_help = f"{KEYS} D calls dudo, C calza, and P passes."
+
+    def scene(self, view: Any, moves: list[Move], hint: pd.DataFrame | None) -> svg.Drawing:
+        page = next(iter(self.sitting.pencilled), None) if moves else None
+        return board.draw(view, moves, hint, seats_of(view, self.game), page)
+
+    def clicked(self, target: str, moves: list[Move]) -> str | None:
+        if not (page := re.fullmatch("page ([0-9])", target)):
+            return target
+        self.sitting.pencilled[:] = [int(page[1])]
+        return None
+
+    def hint(self) -> None:
+        """Rank the moves, and turn to the best one's page of bids."""
+        if self.sitting.moves:
+            self.sitting.pencilled.clear()
+        super().hint()
 
     def target_of(self, key: str) -> str | None:
         return next((call for call in CALLS if call[0] == key), None)

@@ -6,6 +6,7 @@ import collections
 import functools
 import itertools
 import math
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -27,7 +28,6 @@ WIDTH = 764
 MARGIN = 14
 TILE_PITCH = 46
 ROW_PITCH = 96
-TILES_A_ROW = 16
 SEAT_HEIGHT = 116
 BUST_HEIGHT = 26
 DICE_LEFT = 70
@@ -179,12 +179,21 @@ def lights(odds: pd.DataFrame | None) -> dict[int, Light]:
     }
 
 
+def _width() -> int:
+    return svg.NARROW if svg.narrow.get() else WIDTH
+
+
+def _tiles_a_row() -> int:
+    return 8 if svg.narrow.get() else 16
+
+
 def _centre(view: View, y: float, lit: dict[int, Light]) -> list[str]:
     centre, turned = view.centre, view.turned
+    first, pitch = (8, 43.5) if svg.narrow.get() else (MARGIN + 4, TILE_PITCH)
     shapes = []
     for i, tile in enumerate(view.rules.tiles):
-        row, column = divmod(i, TILES_A_ROW)
-        left = MARGIN + 4 + column * TILE_PITCH
+        row, column = divmod(i, _tiles_a_row())
+        left = first + column * pitch
         top = y + row * ROW_PITCH
         if tile in centre:
             shapes.append(draw_tile(left, top, tile, view.rules.worms_on(tile), lit.get(tile)))
@@ -226,15 +235,18 @@ def _bust(roll: Sequence[int], x: float, y: float, width: float) -> str:
 
 def _seats(
     view: View,
-    y: float,
+    top_y: float,
     lit: dict[int, Light],
     names: Sequence[str],
-    busts: Mapping[int, Sequence[int]],
-) -> list[str]:
-    pitch = min((WIDTH - 2 * MARGIN + 6) / view.players, 186)
+    busts: Mapping[int, Sequence[int]] | None,
+) -> tuple[list[str], float]:
+    """Each seat's stack, two to a row on a phone; and where they end."""
+    across = 2 if svg.narrow.get() else view.players
+    pitch = min((_width() - 2 * MARGIN + 6) / across, 186)
+    height = SEAT_HEIGHT + 8 + (0 if busts is None else BUST_HEIGHT)
     shapes = []
     for seat, (stack, worms) in enumerate(zip(view.stacks, view.worms, strict=True)):
-        x = MARGIN + seat * pitch
+        x, y = MARGIN + seat % across * pitch, top_y + seat // across * height
         rolling = seat == view.roller and view.to_move is not None
         edge = {"stroke": BLUE, "stroke_width": 3} if rolling else {"css": "rule"}
         worm_at = pitch - 26 - 8 * len(str(worms))
@@ -250,59 +262,90 @@ def _seats(
             shapes += _covered(stack[-2::-1], x + 56, y + 35, pitch - 60)
         else:
             shapes.append(draw_gap(x + 10, y + 29))
-        if seat in busts:
+        if busts and seat in busts:
             shapes.append(_bust(busts[seat], x + 4, y + SEAT_HEIGHT + 6, pitch - 10))
-    return shapes
+    return shapes, y + height
 
 
-def _label(y: float, words: str) -> str:
-    return svg.text(MARGIN, y + DIE / 2, words, 14, "start", css="muted")
+# The dice. Each part is drawn from `y` down, and also gives the `y` at which it ends.
+
+Part = tuple[list[str], float]
 
 
-def _kept(view: View, y: float) -> list[str]:
-    if not view.kept:
-        return [_label(y, "Kept"), svg.text(DICE_LEFT, y + DIE / 2, "nothing yet", 14, "start")]
+def _left() -> int:
+    """Where dice begin: after their label, or on a phone at the margin."""
+    return MARGIN if svg.narrow.get() else DICE_LEFT
+
+
+def _label(y: float, words: str) -> list[str]:
+    return (
+        [] if svg.narrow.get() else [svg.text(MARGIN, y + DIE / 2, words, 14, "start", css="muted")]
+    )
+
+
+def _sentence(x: float, y: float, words: str, size: float = 14, **style: str) -> Part:
+    lines = textwrap.wrap(words, int((_width() - x) / (0.52 * size)))
+    shapes = [svg.text(x, y + 17 * i, line, size, "start", **style) for i, line in enumerate(lines)]
+    return shapes, y + 17 * len(lines)
+
+
+def _die_size(dice: int) -> float:
+    """The size at which so many dice fit in a row."""
+    return min(DIE, (_width() - _left() - MARGIN) / dice * DIE / DIE_PITCH)
+
+
+def _kept(view: View, y: float) -> Part:
     reach = "no tile" if WORM in view.kept else "no worm"
     prospect = f"enough for {view.takes}" if view.takes else f"{reach} yet"
-    words = f"{counted(view.total, 'point')}, {prospect}"
-    after = DICE_LEFT + len(view.kept) * DIE_PITCH + 8
-    dice = draw_dice(DICE_LEFT, y, view.kept)
-    return [_label(y, "Kept"), dice, svg.text(after, y + DIE / 2, words, 14, "start")]
+    words = f"{counted(view.total, 'point')}, {prospect}" if view.kept else "nothing yet"
+    if svg.narrow.get():
+        size = _die_size(max(view.rules.dice, 10))
+        said = svg.text(MARGIN, y + 4, f"Kept: {words}", 14, "start")
+        return [said, draw_dice(MARGIN, y + 16, view.kept, size)], y + size + 30
+    after = DICE_LEFT + len(view.kept) * DIE_PITCH + 8 * bool(view.kept)
+    said = svg.text(after, y + DIE / 2, words, 14, "start")
+    return [*_label(y, "Kept"), draw_dice(DICE_LEFT, y, view.kept), said], y + 52
 
 
-def _roll(view: View, y: float, moves: Sequence[Move], best: Move | None) -> list[str]:
-    shapes = [_label(y, "Roll")]
-    x = DICE_LEFT
+def _roll(view: View, y: float, moves: Sequence[Move], best: Move | None) -> Part:
+    shapes = _label(y, "Roll")
+    usual, gap = (30, 3) if svg.narrow.get() else (DIE, 8)
+    size = min(usual, _die_size(max(map(view.roll.count, view.roll))))
+    x: float = _left()
     for face in sorted(set(view.roll)):
         count = view.roll.count(face)
         move = Move("keep", face)
-        dice = draw_dice(x, y, [face] * count)
-        width = count * DIE_PITCH + 6
+        width = count * size * DIE_PITCH / DIE + 6
+        if x + width - 5 > _width():
+            x, y = _left(), y + size + 16
+        dice = draw_dice(x, y, [face] * count, size)
         if move in moves:
-            key = svg.key(x - 5, y - 5, width, DIE + 10, move == best)
+            key = svg.key(x - 5, y - 5, width, size + 10, move == best)
             shapes.append(svg.button(str(move), f"Keep {count} × {face_name(face)}", key, dice))
         elif face in view.kept:
             reason = f"The {face_name(face)}s were kept already: a face is kept once in a turn."
             shapes.append(svg.greyed(reason, dice, opacity=0.3))
         else:
             shapes.append(dice)
-        x += width + 8
-    return shapes
+        x += width + gap
+    meter, y = _meter(view.roll, y + size + 22)
+    return shapes + meter, y
 
 
-def _meter(roll: Sequence[int], y: float) -> list[str]:
+def _meter(roll: Sequence[int], y: float) -> Part:
     """A bar that fills as rolls at least as rare go from all of them to one in ten thousand."""
     rarity = roll_rarity(roll)
-    length = 150
+    x, length = _left(), 70 if svg.narrow.get() else 150
     filled = 8 + (length - 8) * min(-math.log10(rarity) / 4, 1)
     word = next(word for least, word in RARITIES if rarity > least)
     share = f"{percent(rarity)} of rolls are" if rarity > 0.1 else f"1 roll in {1 / rarity:,.0f} is"
     words = f"{word}: 1 in {1 / roll_probability(roll):,.0f}; {share} at least this rare"
+    said, bottom = _sentence(x + length + 10, y, words, 13)
     return [
-        svg.rect(DICE_LEFT, y - 5, length, 10, rx=5, css="panel"),
-        svg.rect(DICE_LEFT, y - 5, filled, 10, rx=5, fill=BLUE if rarity > 0.05 else RED),
-        svg.text(DICE_LEFT + length + 10, y, words, 13, "start"),
-    ]
+        svg.rect(x, y - 5, length, 10, rx=5, css="panel"),
+        svg.rect(x, y - 5, filled, 10, rx=5, fill=BLUE if rarity > 0.05 else RED),
+        *said,
+    ], bottom
 
 
 def all_faces_kept(view: View) -> bool:
@@ -310,46 +353,48 @@ def all_faces_kept(view: View) -> bool:
     return len(set(view.kept)) == WORM
 
 
-def _stop_or_roll(view: View, y: float, moves: Sequence[Move], best: Move | None) -> list[str]:
+def _stop_or_roll(view: View, y: float, moves: Sequence[Move], best: Move | None) -> Part:
     """With all faces kept there is no roll to offer, unless the advice is to bust on purpose."""
     verb = "take" if view.takes in view.centre else "steal"
     left = counted(view.rules.dice - len(view.kept), "die", "dice")
     stop = f"Stop and {verb} {view.takes}" if view.takes else "Stop"
     roll = "Bust on purpose" if all_faces_kept(view) else f"Roll {left}"
     if not moves:
-        question = f"{stop}, or {roll.lower()}?"
-        return [svg.text(DICE_LEFT, y + DIE / 2, question, 14, "start")]
+        return _sentence(_left(), y + DIE / 2, f"{stop}, or {roll.lower()}?")
     shapes = []
     for i, move in enumerate(moves):
-        x = DICE_LEFT + 180 * i
         label = stop if move.action == "stop" else roll
         if move.action == "roll" and all_faces_kept(view) and move != best:
-            shapes.append(svg.text(x, y + DIE / 2, ALL_KEPT, 14, "start", css="muted"))
+            shapes += _sentence(_left(), y + 52, ALL_KEPT, css="muted")[0]
         else:
-            shapes.append(svg.labelled_button(str(move), label, x, y + 3, 168, move == best))
-    return shapes
+            shapes.append(
+                svg.labelled_button(str(move), label, _left() + 170 * i, y, 162, move == best)
+            )
+    return shapes, y + 80
 
 
-def _dead_end(y: float) -> list[str]:
+def _dead_end(y: float) -> Part:
     """In place of the keys for real dice, when no roll could help."""
-    reason = svg.text(DICE_LEFT + 150, y + 18, ALL_KEPT, 14, "start", css="muted")
-    return [svg.labelled_button("bust", "End the turn", DICE_LEFT, y + 3, 136), reason]
+    reason, bottom = _sentence(_left(), y + 52, ALL_KEPT, css="muted")
+    return [svg.labelled_button("bust", "End the turn", _left(), y, 136), *reason], bottom
 
 
-def _keypad(view: View, y: float, tapped: Sequence[int]) -> list[str]:
+def _keypad(view: View, y: float, tapped: Sequence[int]) -> Part:
     """The dice tapped so far, places for the rest, and a key for each face."""
-    shapes = [_label(y, "Roll"), draw_dice(DICE_LEFT, y, tapped), _label(y + 52, "Tap")]
-    for i in range(len(tapped), view.rules.dice - len(view.kept)):
+    left, due = _left(), view.rules.dice - len(view.kept)
+    size, pitch = _die_size(due), 46 if svg.narrow.get() else DIE_PITCH + 12
+    shapes = [*_label(y, "Roll"), draw_dice(left, y, tapped, size), *_label(y + 52, "Tap")]
+    for i in range(len(tapped), due):
         gap = {"fill": "none", "css": "rule", "stroke_dasharray": "3 3"}
-        shapes.append(svg.rect(DICE_LEFT + i * DIE_PITCH, y, DIE, DIE, rx=6, **gap))
+        shapes.append(svg.rect(left + i * size * DIE_PITCH / DIE, y, size, size, rx=6, **gap))
     for face in range(1, WORM + 1):
-        x = DICE_LEFT + (face - 1) * (DIE_PITCH + 12)
-        frame = svg.key(x - 4, y + 48, DIE + 8, DIE + 8)
+        x = left + (face - 1) * pitch
+        frame = svg.key(x - 3, y + 49, DIE + 6, DIE + 6)
         label = f"A die shows {face_name(face)}"
         shapes.append(svg.button(f"tap {face}", label, frame, draw_die(x, y + 52, face)))
     if tapped:
-        shapes.append(svg.labelled_button("erase", "Erase", DICE_LEFT + 320, y + 55, 70))
-    return shapes
+        shapes.append(svg.labelled_button("erase", "Erase", left + WORM * pitch, y + 53, 62))
+    return shapes, y + 104
 
 
 def draw(
@@ -367,17 +412,17 @@ def draw(
     """
     lit = lights(odds)
     best = None if hint is None else hint["move"].iloc[0]
-    seats_y = MARGIN + math.ceil(len(view.rules.tiles) / TILES_A_ROW) * ROW_PITCH
-    shapes = _centre(view, MARGIN, lit) + _seats(view, seats_y, lit, seats.names, busts or {})
-    y = seats_y + SEAT_HEIGHT + 14 + (0 if busts is None else BUST_HEIGHT)
+    seats_y = MARGIN + math.ceil(len(view.rules.tiles) / _tiles_a_row()) * ROW_PITCH
+    stacks, y = _seats(view, seats_y, lit, seats.names, busts)
+    shapes = _centre(view, MARGIN, lit) + stacks
     if view.to_move is not None:
-        shapes += _kept(view, y)
-        y += 52
+        kept, y = _kept(view, y + 6)
+        dice: Part = [], y
         if view.roll:
-            shapes += _roll(view, y, moves, best) + _meter(view.roll, y + 58)
+            dice = _roll(view, y, moves, best)
         elif view.to_move != CHANCE:
-            shapes += _stop_or_roll(view, y, moves, best)
+            dice = _stop_or_roll(view, y, moves, best)
         elif tapped is not None:
-            shapes += _dead_end(y) if all_faces_kept(view) else _keypad(view, y, tapped)
-        y += 80 if tapped is None else 104
-    return svg.Drawing(WIDTH, y, shapes, "The Pickomino table")
+            dice = _dead_end(y) if all_faces_kept(view) else _keypad(view, y, tapped)
+        shapes, y = shapes + kept + dice[0], max(dice[1], y + 86)  # one height, so nothing jumps
+    return svg.Drawing(_width(), round(y), shapes, "The Pickomino table")

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from gamelab.core.model.agents import Agent, resolve_best
 from gamelab.core.model.game import Step
 from gamelab.core.model.notation import read_numbers
+from gamelab.core.model.rules import rulebook_of
 from gamelab.core.native.kernels import CHANCE
 from gamelab.core.wording import percent
 from gamelab.ui.plots import svg
@@ -26,7 +27,7 @@ from .board import ALL_KEPT, all_faces_kept, draw, roll_probability
 from .game import Game, agent
 from .notation import spelled, typed_dice
 from .plots import plot_advice, plot_keep_odds, plot_turn_odds
-from .rules import WORM, Move, Rules, View
+from .rules import WORM, Move, Rulebook, Rules, View
 
 TARGETS = {str(face): str(Move("keep", face)) for face in range(1, WORM + 1)}
 TARGETS |= {"w": "keep worm", "r": "roll", "s": "stop"}
@@ -84,6 +85,12 @@ class Table(GameTable):
 
     rules_type = Rules
     keys_help = f"{KEYS} 1 to 5 and W keep a face or enter a die, R rolls, S stops."
+    how_to_play = (
+        "Roll eight dice and keep all of one face that you have not kept yet; then roll the rest, "
+        "or stop. A worm counts 5, and you need one to stop and take the tile of your total, or "
+        "the next lower; an exact total steals a top tile. A roll with no new face is a bust, and "
+        "costs your top tile. Most worms win."
+    )
 
     def extras(self) -> list[Widget]:
         self._lit = controls.snug(controls.switch("show the program's intentions", True))
@@ -130,8 +137,14 @@ class Table(GameTable):
     def headline(self) -> str:
         view = self.game.view()
         if view.to_move == CHANCE and all_faces_kept(view):
-            return f"{self.sitting.who(view.roller)} has no face left to keep."
+            return f"No face is left for {self.sitting.who(view.roller)} to keep."
         return super().headline()
+
+    def tie_break(self, tied: list[int]) -> str:
+        if type(rulebook_of(self.game.rules)).standings is not Rulebook.standings:
+            return super().tie_break(tied)
+        highest = max(self.game.view().stacks[self.game.winners[0]], default=0)
+        return f"The worms are level, so the highest tile decides: {highest}."
 
     def notes(self) -> str:
         lines = [_told(end, self.game.names) for end in self._ends()]

@@ -19,7 +19,8 @@ def test_the_board_marks_the_movable_tokens_the_dangers_and_the_hint():
     assert sorted(buttons) == ["0", "1", "2"]
     hinted = [name for name, part in buttons.items() if "hinted" in part[1].get("class")]
     assert hinted == [str(game.hint()["move"][0].token)]
-    assert [name for name, part in buttons.items() if "!" in "".join(part.itertext())] == ["2"]
+    sign = "*[@aria-label='in danger']"
+    assert [name for name, part in buttons.items() if part.find(sign) is not None] == ["2"]
 
 
 def marked(drawing, attribute):

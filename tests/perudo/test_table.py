@@ -1,6 +1,5 @@
 import base64
 
-import ipywidgets
 import pandas as pd
 import pytest
 from matplotlib import pyplot, rc_context
@@ -10,19 +9,13 @@ from gamelab import perudo
 from gamelab.perudo import Game, board
 from gamelab.ui.plots import boards
 from tests.support.explorers import drive
+from tests.support.tables import everything_sent
 
 
 @pytest.mark.slow
 def test_every_control_of_the_advisor_works():
     texts = {"hand": ["1 1 1 1 1"], "dice": ["5 5 5 5 5 5"], "bid": [""], "payouts": ["1"]}
     drive(perudo.explore_advice(), texts | {"earlier": ["3x2, 4x4"]})
-
-
-def everything_sent(widget):
-    """All that a browser gets of a widget and its children, but for the widgets' own names."""
-    state = {k: v for k, v in widget.get_state().items() if "IPY_MODEL" not in str(v)}
-    children = widget.children if isinstance(widget, ipywidgets.Box) else ()
-    return [state, *map(everything_sent, children)]
 
 
 def test_neither_the_table_nor_the_page_of_a_game_holds_another_seats_dice():

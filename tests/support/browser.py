@@ -14,7 +14,8 @@ import urllib.request
 import nbformat
 import pytest
 
-PATIENCE_MS = 240_000  # the first cell may have to compile a game
+# The first cell may have to compile a game.
+PATIENCE_MS = int(os.environ.get("GAMELAB_PATIENCE_MS", 240_000))
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -38,6 +39,16 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def _litter(home):
+    """What a user may have lying about: files named like libraries, and a `python3` kernel."""
+    for name in ("token", "seaborn"):
+        (home / f"{name}.py").write_text("raise SystemExit('not the library')", encoding="utf-8")
+    kernel = home / "jupyter" / "kernels" / "python3" / "kernel.json"
+    kernel.parent.mkdir(parents=True)
+    spec = {"argv": ["no-such-python"], "display_name": "Mine", "language": "python"}
+    kernel.write_text(json.dumps(spec), encoding="utf-8")
+
+
 class Lab:
     """`gamelab lab` on a folder of its own, or another `command`, as `python` runs it."""
 
@@ -59,9 +70,12 @@ class Lab:
             JUPYTERLAB_SETTINGS_DIR=str(home / "settings"),
             JUPYTERLAB_WORKSPACES_DIR=str(home / "workspaces"),
             JUPYTER_RUNTIME_DIR=str(home / "runtime"),
+            JUPYTER_PATH=str(home / "jupyter"),
+            GAMELAB_TABLES=str(home / "tables"),
         )
+        _litter(home)
         command = [python, "-m", "gamelab", *(command or ["lab", self.folder])]
-        command += ["--no-browser", f"--port={port}"]
+        command += ["--no-browser", "--no-compile", f"--port={port}"]
         with (home / "log").open("wb") as log:
             self.server = subprocess.Popen(
                 command, env=environment, cwd=home, stdout=log, stderr=log, stdin=subprocess.DEVNULL

@@ -165,15 +165,21 @@ def take_step(game: Game, step: dict[str, Any]) -> None:
     raise ValueError(f"{step['move']} {checks.brief(step['fields'])} is not a legal move")
 
 
-def write_game(game: Game, path: Any, overwrite: bool) -> Path:
-    """Save a game, a step to a line."""
-    check_ending(checked_path(path), "game")
-    path = free_path(path, overwrite)
-    document = envelope(GAME_FORMAT, game.rules) | describe_game(game)
+def game_json(game: Game, **more: Any) -> str:
+    """A saved game's text, a step to a line. `more` adds fields, or replaces them."""
+    document = envelope(GAME_FORMAT, game.rules) | describe_game(game) | more
     steps = ",\n".join(f"  {json.dumps(step)}" for step in document.pop("steps"))
     fields = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in document.items())
+    return f'{{\n{fields} "steps": [\n{steps}\n ]\n}}\n'
+
+
+def write_game(game: Game, path: Any, overwrite: bool) -> Path:
+    """Save a game."""
+    check_ending(checked_path(path), "game")
+    path = free_path(path, overwrite)
+    text = game_json(game)
     with atomically(path) as draft:
-        draft.write_text(f'{{\n{fields} "steps": [\n{steps}\n ]\n}}\n', encoding="utf-8")
+        draft.write_text(text, encoding="utf-8")
     return path
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import nbformat
 import psutil
-from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpec, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from nbclient import NotebookClient
@@ -139,6 +139,15 @@ def _freeze(output: NotebookNode) -> bool:
         return True
     output.metadata[STILL] = True
     return list(output.data) != ["text/plain"]
+
+
+class Kernels(KernelSpecManager):
+    """For `lab` and `play`: `python3` is this interpreter, whatever else the user calls so."""
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        if kernel_name.lower() == NATIVE_KERNEL_NAME:
+            return KernelSpecManager(kernel_dirs=[]).get_kernel_spec(kernel_name)
+        return super().get_kernel_spec(kernel_name)
 
 
 class Contents(AsyncLargeFileManager):

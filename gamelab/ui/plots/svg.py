@@ -7,8 +7,10 @@ Shapes take their neutral colours from classes, so that one drawing suits both t
 from __future__ import annotations
 
 import base64
+import contextlib
+import contextvars
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,22 @@ PIPS = {
     5: [(-1, -1), (-1, 1), (0, 0), (1, -1), (1, 1)],
     6: [(x, y) for x in (-1, 1) for y in (-1, 0, 1)],
 }
+NARROW = 360
+"""The width of a board on a phone, where targets are at least 32 a side and text at least 11."""
+KEY_HEIGHT = 34
+
+narrow = contextvars.ContextVar("narrow", default=False)
+"""Whether boards are being laid out for a phone."""
+
+
+@contextlib.contextmanager
+def laid_out(for_phone: bool) -> Iterator[None]:
+    """Meanwhile, boards are drawn `NARROW` or at their full width."""
+    token = narrow.set(for_phone)
+    try:
+        yield
+    finally:
+        narrow.reset(token)
 
 
 def tag(name: str, *children: str, **attributes: Any) -> str:
@@ -80,21 +98,29 @@ def key(x: float, y: float, width: float, height: float, hinted: bool = False) -
     return rect(x, y, width, height, rx=6, css="panel mark hinted" if hinted else "panel mark")
 
 
-def button(target: str, label: str, *shapes: str, preview: str = "") -> str:
+def button(target: str, label: str, *shapes: str, preview: str = "", confirm: bool = False) -> str:
     """Shapes that can be clicked or reached by keyboard. `Table.clicked` gets the `target`.
 
     Give one of them the class `mark`, which outlines it as legal. `preview` shows only under the
-    pointer or the focus. `label` is the tooltip, and what a screen reader says.
+    pointer or the focus; with `confirm`, a finger's first tap does no more than show it. `label` is
+    the tooltip, and what a screen reader says.
     """
     parts = *shapes, tag("g", preview, css="preview")
-    return titled(label, *parts, data_target=target, tabindex=0, role="button", aria_label=label)
+    data = {"data_target": target, "data_confirm": confirm or None}
+    return titled(label, *parts, **data, tabindex=0, role="button", aria_label=label)
 
 
 def labelled_button(
     target: str, label: str, x: float, y: float, width: float, hinted: bool = False
 ) -> str:
-    """A plain button, 30 high, from its upper left corner."""
-    return button(target, label, key(x, y, width, 30, hinted), text(x + width / 2, y + 15, label))
+    """A plain button, `KEY_HEIGHT` high, from its upper left corner."""
+    words = text(x + width / 2, y + KEY_HEIGHT / 2, label)
+    return button(target, label, key(x, y, width, KEY_HEIGHT, hinted), words)
+
+
+def moved(x: float, y: float, *shapes: str, scale: float = 1) -> str:
+    """Shapes, with their origin at a point."""
+    return tag("g", *shapes, transform=f"translate({x:g} {y:g}) scale({scale:.4g})")
 
 
 def greyed(reason: str, *shapes: str, opacity: float | None = None) -> str:
@@ -132,11 +158,12 @@ class Drawing(str):
 def inset(drawing: Drawing, x: float, y: float) -> str:
     """A whole drawing as a shape of another, from its upper left corner."""
     shapes = drawing.partition("</style>")[2].removesuffix("</svg>")
-    return tag("g", shapes, transform=f"translate({x:g} {y:g})")
+    return moved(x, y, shapes)
 
 
 def under_button(drawing: Drawing, target: str, label: str) -> Drawing:
     """A drawing with a button above it."""
-    length = 24 + 8 * len(label)
-    shapes = [labelled_button(target, label, 5, 5, length), inset(drawing, 0, 40)]
-    return Drawing(max(drawing.width, length + 10), drawing.height + 40, shapes, label)
+    width = max(drawing.width, NARROW if narrow.get() else 34 + 8 * len(label))
+    length = min(24 + 8 * len(label), width - 10)
+    shapes = [labelled_button(target, label, 5, 5, length), inset(drawing, 0, KEY_HEIGHT + 10)]
+    return Drawing(width, drawing.height + KEY_HEIGHT + 10, shapes, label)

@@ -2,6 +2,10 @@
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const DOUBLE_PRESS_MS = 400;
+const NARROW_BELOW = 720;
+const TAKES_TEXT = "input:not([type=checkbox]), textarea, select, .noUi-handle";
+const TAKES_ENTER = "button, input, a, summary";
+const ENDED = ["dead", "restarting", "autorestarting"];
 
 function centre(element) {
   const box = (element.querySelector(".mark") ?? element).getBoundingClientRect();
@@ -22,18 +26,37 @@ function neighbour(targets, from, [dx, dy]) {
   return best;
 }
 
-// Whether a key is the board's. All others, such as Ctrl+S and Shift+Enter, are the notebook's.
+// Whether a key is the table's. All others, such as Ctrl+S and Shift+Enter, are the notebook's.
 function isOurs(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return false;
   if (event.key === "Enter") return !event.shiftKey;
   return event.key in ARROWS || event.key === "Backspace" || event.key.length === 1;
 }
 
+// Calls back with whether the kernel is out of reach, until the function that it returns is called.
+// Jupyter's pages have a connection to ask; other front ends may have none.
+function watchKernel(kernel, report) {
+  if (!kernel?.connectionStatusChanged) return () => {};
+  let ended = false;
+  function check(_, news) {
+    ended ||= kernel.isDisposed || ENDED.includes(kernel.status);
+    ended ||= news?.header?.msg_type === "shutdown_reply";
+    report(ended || kernel.connectionStatus !== "connected");
+  }
+  const { statusChanged, connectionStatusChanged, iopubMessage, disposed } = kernel;
+  const signals = [statusChanged, connectionStatusChanged, iopubMessage, disposed];
+  signals.forEach((signal) => signal.connect(check));
+  return () => signals.forEach((signal) => signal.disconnect(check));
+}
+
 function render({ model, el }) {
   el.classList.add("gamelab-board");
   el.tabIndex = 0;
+  const whole = () => el.closest(".gamelab-table, .gamelab-viewer") ?? el;
   const targets = () => [...el.querySelectorAll("[data-target]")];
   let last = { press: null };
+  let previewed = null;
+  let byTouch = false;
 
   // A press names the position that it was made on, so a late one cannot play on the next. The
   // second of a double press names the position of the first, however quickly the board changed.
@@ -47,6 +70,7 @@ function render({ model, el }) {
     const focused = el.contains(document.activeElement);
     const name = document.activeElement?.dataset?.target;
     el.innerHTML = model.get("svg");
+    previewed = null;
     if (focused) {
       const same = targets().find((target) => target.dataset.target === name);
       (same ?? el).focus({ preventScroll: true });
@@ -54,39 +78,78 @@ function render({ model, el }) {
   }
 
   el.addEventListener("click", (event) => {
-    const { target, reason } = event.target.closest("[data-target], [data-reason]")?.dataset ?? {};
-    const place = `${event.clientX} ${event.clientY}`;
-    const press = event.detail > 1 ? last.press : place;
-    if (target ?? reason) send({ target, reason }, press, event.timeStamp);
+    const hit = event.target.closest("[data-target], [data-reason]");
+    const { target, reason, confirm } = hit?.dataset ?? {};
+    if (byTouch && confirm && hit !== previewed) {
+      previewed = hit; // a finger cannot hover, so its first tap only shows the preview
+      hit.focus({ preventScroll: true });
+      return;
+    }
+    const press = event.detail > 1 && !previewed ? last.press : `${event.clientX} ${event.clientY}`;
+    send(hit ? { target, reason } : { miss: true }, press, event.timeStamp);
   });
 
-  el.addEventListener("keydown", (event) => {
-    if (!isOurs(event)) return;
+  // A click on anything in the table leaves the focus in the table.
+  function onPointer(event) {
+    byTouch = event.pointerType === "touch";
+    if (whole() !== el) whole().tabIndex = -1;
+  }
+
+  // This runs before JupyterLab looks for a shortcut, which it does not where it finds the mark.
+  function onKey(event) {
+    const focus = event.target;
+    if (!(focus instanceof Element) || !whole().contains(focus)) return;
+    focus.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event));
+    const presses = event.key === "Enter" || event.key === " ";
+    if (!isOurs(event) || focus.matches(TAKES_TEXT) || (presses && focus.matches(TAKES_ENTER))) return;
     event.preventDefault();
     event.stopPropagation();
-    const target = event.target.closest("[data-target]");
+    if (!el.contains(focus)) el.focus({ preventScroll: true }); // the key may hide that button
+    const target = focus.closest("[data-target]");
     if (event.key in ARROWS) {
       (target ? neighbour(targets(), target, ARROWS[event.key]) : targets()[0])?.focus();
       last = { press: null };
     } else if (event.repeat) {
       return;
-    } else if (event.key === "Enter" || event.key === " ") {
+    } else if (presses) {
       if (target) send({ target: target.dataset.target }, event.key, event.timeStamp);
     } else {
       send({ key: event.key.toLowerCase() }, event.key, event.timeStamp);
     }
-  });
-
-  // This runs before JupyterLab looks for a shortcut, which it does not where it finds the mark.
-  function claim(event) {
-    if (el.contains(event.target)) el.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event));
   }
 
-  window.addEventListener("keydown", claim, true);
+  // Each view tells only of a change in its own room, so that two views do not take turns.
+  let wasNarrow;
+  const sizes = new ResizeObserver(() => {
+    const width = whole().clientWidth;
+    const narrow = width < NARROW_BELOW || matchMedia("(pointer: coarse)").matches;
+    if (!width || narrow === wasNarrow) return;
+    if (wasNarrow === undefined) requestAnimationFrame(() => sizes.observe(whole()));
+    wasNarrow = narrow;
+    requestAnimationFrame(() => whole().classList.toggle("gamelab-narrow", narrow));
+    model.set("narrow", narrow);
+    model.save_changes();
+  });
+
+  const notice = Object.assign(document.createElement("p"), { className: "gamelab-gone" });
+  notice.setAttribute("role", "alert");
+  const unwatch = watchKernel(model.widget_manager?.kernel, (gone) => {
+    if (gone === notice.isConnected) return;
+    notice.textContent = model.get("if_gone");
+    if (gone) whole().append(notice);
+    else notice.remove();
+  });
+
+  window.addEventListener("keydown", onKey, true);
+  window.addEventListener("pointerdown", onPointer, true);
+  sizes.observe(el);
   model.on("change:svg", draw);
   draw();
   return () => {
-    window.removeEventListener("keydown", claim, true);
+    window.removeEventListener("keydown", onKey, true);
+    window.removeEventListener("pointerdown", onPointer, true);
+    sizes.disconnect();
+    unwatch();
     model.off("change:svg", draw);
   };
 }

@@ -1,4 +1,4 @@
-"""The clickable board, and the box for typed moves and dice."""
+"""The clickable board, the box for typed moves and dice, and files to and from the browser."""
 
 from __future__ import annotations
 
@@ -25,15 +25,20 @@ class Board(anywidget.AnyWidget):
 
     svg = traitlets.Unicode("").tag(sync=True)
     edition = traitlets.Int(0).tag(sync=True)
+    narrow = traitlets.Bool(False).tag(sync=True)
+    """Set by the page, if it has little room or is played by touch."""
+    if_gone = traitlets.Unicode("The kernel has stopped. Run this cell again.").tag(sync=True)
 
     def __init__(
         self,
         on_click: Callable[[str], object] = lambda target: None,
         on_key: Callable[[str], object] = lambda key: None,
         on_reason: Callable[[str], object] = lambda reason: None,
+        on_miss: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__()
         listeners = {"target": on_click, "key": on_key, "reason": on_reason}
+        listeners["miss"] = lambda _: on_miss()
 
         def receive(_: Any, message: dict[str, Any], buffers: Any) -> None:
             if message.get("edition") == self.edition or message.get("key") in HARMLESS_KEYS:
@@ -72,3 +77,22 @@ class Entry(anywidget.AnyWidget):
     def clear(self) -> None:
         """Drop what has been typed."""
         self.send({"clear": True})
+
+
+class Files(anywidget.AnyWidget):
+    """An Open button, and downloads. Neither file becomes part of the page or of the notebook.
+
+    `on_open(name, content)` gets one byte more than `most_bytes` of a file that is larger.
+    """
+
+    _esm = _source("files.js")
+
+    most_bytes = traitlets.Int(5_000_000).tag(sync=True)
+
+    def __init__(self, on_open: Callable[[str, bytes], object]) -> None:
+        super().__init__()
+        self.on_msg(lambda _, message, buffers: on_open(message["name"], b"".join(buffers)))
+
+    def download(self, name: str, text: str) -> None:
+        """Have the browser save some text under a name."""
+        self.send({"name": name, "text": text})

@@ -31,6 +31,7 @@ GROWING = {"flex": "1 1 auto"}
 SLIDER_LAYOUT = GROWING | {"width": "auto", "margin": "0 4px 0 0"}
 BOX_LAYOUT = {"flex": "none", "width": "60px", "margin": "0 0 0 2px"}
 MOST_OPTIONS = 10_000
+MISTUNED = "The computer learned under other rules, and may play these less well."
 SLIDERS = widgets.IntSlider | widgets.FloatSlider
 WHOLE = widgets.IntSlider | widgets.BoundedIntText
 REAL = widgets.FloatSlider | widgets.BoundedFloatText
@@ -278,10 +279,13 @@ class StatusLine(widgets.HTML):
 
     error: Exception | None = None
     """What went wrong in the latest action, if anything did."""
+    plain = False
+    """Whether its reader sees no code, and so cannot follow advice on arguments."""
 
     def show(self, words: str, colour: str = "--jp-ui-font-color1") -> None:
         """Show one sentence, as text."""
         style = f"color:var({colour});line-height:1.4"
+        words = words[:1].upper() + words[1:] if self.plain else words
         self.value = words and f'<div role="status" style="{style}">{escaped(words)}</div>'
 
     def clear(self) -> None:
@@ -308,8 +312,11 @@ class StatusLine(widgets.HTML):
             self.show("Interrupted.")
             raise
         else:
-            said = " ".join(dict.fromkeys(f"{warning.message}." for warning in warned))
-            self.show(said, "--jp-warn-color1")
+            said = (
+                MISTUNED if self.plain and each.category is TuningWarning else f"{each.message}."
+                for each in warned
+            )
+            self.show(" ".join(dict.fromkeys(said)), "--jp-warn-color1")
         finally:
             reporter.reset(token)
 

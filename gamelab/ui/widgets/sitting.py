@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
+import itertools
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -12,10 +13,11 @@ import numpy as np
 import pandas as pd
 
 from gamelab.core import checks
+from gamelab.core.model.agents import BEST
 from gamelab.core.model.engine import Move
 from gamelab.core.model.game import Game
 from gamelab.core.native.kernels import CHANCE, SPECTATOR
-from gamelab.core.wording import counted
+from gamelab.core.wording import YOU, counted
 
 PERSON = "person"
 
@@ -36,6 +38,8 @@ class Wording(NamedTuple):
     dice: str = "dice"
     roll: str = "Roll for me"
     look: str = "show my hand"
+    seen: str = "Undo deals nothing anew: what is hidden may have been seen."
+    """Said after Undo has gone back past a moment at which hidden things may be shown."""
 
 
 class Sitting:
@@ -48,6 +52,8 @@ class Sitting:
     """`Game.hint`'s table, once it has been asked for in this position."""
     once: Any
     """`once(function, *arguments)` calls the function once in each position."""
+    plain = False
+    """Whether the names alone tell people from the computer."""
 
     def __init__(
         self,
@@ -69,8 +75,9 @@ class Sitting:
         self.once = functools.cache(operator.call)
         self._wording = wording
         self._on_change = changed
-        self._opening = len(game.history)
-        self._marks: list[int] = []  # the length of the history before each thing a person did
+        self.opening = len(game.history)
+        self.marks: list[int] = []  # the length of the history before each thing a person did
+        self.furthest = 0  # the most rounds that had ended when Undo was used
         self._looking: int | None = None  # which of several people has asked to see their dice
 
     @property
@@ -104,11 +111,35 @@ class Sitting:
             return self.people[0]
         return seat if seat in self.people and seat == self._looking else SPECTATOR
 
+    @property
+    def touched(self) -> bool:
+        """Whether there is anything to lose: a person has played, or the game came with a past."""
+        return bool(self.marks or self.opening)
+
+    @property
+    def seen(self) -> bool:
+        """Whether what is hidden now was shown before Undo, which deals nothing anew."""
+        return self.game.engine.hides and self._rounds() < self.furthest
+
+    def _rounds(self) -> int:
+        """How many moves have led to a roll or to the end, as a call does that shows the hands."""
+        rolls = [step.dice is not None for step in self.game.history]
+        rolls.append(self.game.to_move in (None, CHANCE))
+        return sum(after and not before for before, after in itertools.pairwise(rolls))
+
+    @property
+    def tied(self) -> list[int]:
+        """The seats with the winner's score, if a tie between them was broken."""
+        scores, winners = self.game.scores if self.game.finished else (), self.game.winners
+        level = [seat for seat, score in enumerate(scores) if score == scores[winners[0]]]
+        return level if set(level) - set(winners) else []
+
     def who(self, seat: int) -> str:
         """A player's name, and who plays under it unless that is a person with a name."""
         name, label = self.game.names[seat], self.seats[seat].label
         usual = self.game.engine.seat_name(self.seats[seat].place)
-        return name if label == PERSON and name != usual else f"{name} ({label})"
+        evident = label in (PERSON, BEST) if self.plain else label == PERSON and name != usual
+        return name if evident else f"{name} ({label})"
 
     def needed_moves(self) -> list[Move]:
         """The moves of the person to move, or the error that says why there are none."""
@@ -156,18 +187,19 @@ class Sitting:
         """Rub out what was pencilled last, or else go back to before a person's last step."""
         if self.pencilled:
             self.pencilled.pop()
-        elif self._marks:
-            self._back_to(self._marks.pop())
+        elif self.marks:
+            self._back_to(self.marks.pop())
         else:
             raise ValueError("there is nothing to undo")
 
     def use_real_dice(self, wanted: bool) -> None:
         """Wait for real dice, or stop doing so. They count from the start unless play has begun."""
         self.real_dice = wanted
-        if wanted and not self._marks:
-            self._back_to(self._opening)
+        if wanted and not self.marks:
+            self._back_to(self.opening)
 
     def _back_to(self, steps: int) -> None:
+        self.furthest = max(self.furthest, self._rounds())
         self.game._rewind(steps)
         self._looking = None
         self._changed()
@@ -205,17 +237,25 @@ class Sitting:
         if game.finished and game.players == 1:
             return f"Game over: {counted(game.scores[0], 'point')}."
         if game.to_move is None:
-            winners = " and ".join(map(self.who, game.winners))
-            return f"Game over: won by {winners}." if winners else "Given up at the move limit."
+            return self._ending()
         if game.to_move != CHANCE:
-            return f"{self.who(game.to_move)} to move."
-        seat = game._roller()
-        return f"Enter {game._due()} for {'the table' if seat < 0 else self.who(seat)}."
+            who = self.who(game.to_move)
+            return "Your move." if who == YOU else f"{who} to move."
+        who = "the table" if game._roller() < 0 else self.who(game._roller())
+        return f"Enter {game._due()} for {'yourself' if who == YOU else who}."
+
+    def _ending(self) -> str:
+        winners = [self.who(seat) for seat in self.game.winners]
+        if not winners:
+            return "Given up at the move limit."
+        if len(winners) > 1:
+            return f"Game over: a tie. {' and '.join(winners)} share the win."
+        return "Game over: you win." if winners == [YOU] else f"Game over: won by {winners[0]}."
 
     def _marked(self, step: Callable[[], object]) -> None:
         mark = len(self.game.history)
         step()
-        self._marks.append(mark)
+        self.marks.append(mark)
         self._changed()
 
     def _changed(self) -> None:

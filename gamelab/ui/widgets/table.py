@@ -2,33 +2,34 @@
 
 from __future__ import annotations
 
-import numbers
+import json
 import re
 import time
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
 from typing import Any, ClassVar
 
 import ipywidgets as widgets
 import pandas as pd
 
 from gamelab.core import checks
-from gamelab.core.experiments.post_mortem import analyse
-from gamelab.core.model.agents import BEST, AgentLike, label_of, listing, resolve
+from gamelab.core.model.agents import BEST, AgentLike
 from gamelab.core.model.engine import Move
 from gamelab.core.model.game import Game, Step
-from gamelab.core.model.notation import numbers_in
 from gamelab.core.model.rulebook import Rulebook
-from gamelab.core.model.rules import BaseRules, checked_engine, checked_rules, engine_of, rule_names
+from gamelab.core.model.rules import BaseRules, checked_engine, checked_rules, engine_of
 from gamelab.core.model.view import View
-from gamelab.core.native.kernels import CHANCE
+from gamelab.core.native.kernels import CHANCE, STANDING
+from gamelab.core.wording import number_text
 
 from ..plots import boards, svg
-from ..plots.post_mortem import analysis_html
-from ..plots.text import download_link, escaped, hint_html
+from ..plots.labels import shortened
+from ..plots.text import escaped, hint_html
 from . import controls
 from .board import Board, Entry
 from .controls import StatusLine
+from .records import Records
+from .saved_sittings import Saved, saved_in, saved_text
+from .seating import Seating
 from .sitting import PERSON, Seat, Sitting, Wording
 
 LOG_LINES = 6
@@ -36,11 +37,10 @@ PAUSE = 0.5
 """Seconds for which each position shows before an agent moves on it."""
 PAUSES = 40
 """After so many in a row, agents play on at once: the person may be out of the game."""
-KEYS = "On the board: arrows choose, Enter plays, H gives a hint, U undoes."
+KEYS = "Keys: arrows choose, Enter plays, H gives a hint, U undoes."
 TAP = re.compile(r"tap ([1-9])")
-EMPTY = "(empty)"
-BY_THE_RULES = "as the rules say"
-RESEATED = "Press New game to play with these seats and rules."
+WAY_BACK = "Undo brings back the game before."
+MISSED = "Nothing can be played there: choose something with a blue outline."
 
 
 class GameTable(widgets.VBox):
@@ -59,6 +59,8 @@ class GameTable(widgets.VBox):
     """The seats that are taken by default; None for the game's usual number."""
     wording = Wording()
     keys_help = KEYS
+    how_to_play = ""
+    """The rules in a few lines."""
 
     sitting: Sitting
 
@@ -90,8 +92,13 @@ class GameTable(widgets.VBox):
             controls.switch(f"enter the real {self.wording.dice}", real)
         )
         self._message = StatusLine()
-        self._seating = Seating(game, seats, first, self._message)
-        self._game_over = GameOverPanel(self, self._message)
+        self._message.add_class("gamelab-message")
+        self._seating = Seating(
+            game, seats, first, self._message, lambda: self._act(self._name_players)
+        )
+        self._records = Records(self, self._message)
+        self._earlier: list[Sitting] = []  # those that New game and Open have put aside
+        self._keep: Callable[[], object] = lambda: None
         super().__init__(self._lay_out())
         self.add_class("gamelab-table")
         self._sit_down(game, self._seating.seats())
@@ -102,46 +109,104 @@ class GameTable(widgets.VBox):
         self._entry = Entry(self._on_entry)
         self._roll = controls.button(self.wording.roll, self.enter)
         self._next = controls.button("Next move", lambda: self._act(self.sitting.agent_moves))
-        self._status = widgets.HTML()
-        self._board = Board(self.click, self.press, self._message.show)
+        self._status = widgets.HTML().add_class("gamelab-status")
+        self._board = Board(self.click, self.press, self._message.show, self._on_miss)
+        self._board.observe(lambda _: self._refresh(), "narrow")
         self._notes = widgets.HTML().add_class("gamelab-notes")
         extras = self.extras()
         controls.watch(extras, self._act)
-        controls.watch(self._seating.names, lambda: self._act(self._name_players))
         controls.watch([self._real_dice], self._on_real_dice)
-        buttons = [
-            self._seating.opener,
-            controls.button("New game", self.new_game, "Start again, as under Seats and rules"),
-            controls.button("Undo", self.undo),
-            controls.button("Hint", self.hint),
-            self._next,
-            self._entry,
-            self._roll,
-            self._real_dice,
+        new = controls.button("New game", self.new_game, "Start again, as under Seats and rules")
+        for_the_game = [new, self._seating.opener, *self._records.buttons, self._real_dice, *extras]
+        undo, hint = controls.button("Undo", self.undo), controls.button("Hint", self.hint)
+        for_a_move = [undo, hint, self._next, self._roll, self._records.post_mortem, self._entry]
+        return [
+            controls.row(for_the_game).add_class("gamelab-setup"),
+            self._seating,
+            controls.row(for_a_move).add_class("gamelab-moves"),
+            self._status,
+            self._message,
+            self._records,
+            widgets.Box([self._board, self._notes]).add_class("gamelab-playing"),
         ]
-        playing = widgets.Box([self._board, self._notes]).add_class("gamelab-playing")
-        toolbar = controls.row([*buttons, *extras])
-        return [toolbar, self._seating, self._status, self._message, self._game_over, playing]
 
     def _sit_down(self, game: Game, seats: Sequence[Seat]) -> None:
-        self.sitting = Sitting(game, seats, self._real_dice.value, self.wording, self._on_position)
-        self._on_position()
+        self.sitting = self._sitting_at(game, seats, self._real_dice.value)
         self._name_players()
+
+    def _sitting_at(self, game: Game, seats: Sequence[Seat], real_dice: bool) -> Sitting:
+        return Sitting(game, seats, real_dice, self.wording, self._on_position)
+
+    def _change_to(self, sitting: Sitting) -> None:
+        """Go on with another game and its players, and set the controls to match."""
+        self._seating.fill(sitting.game, sitting.seats)
+        self.sitting = sitting
+        self._real_dice.value = sitting.real_dice
+        self._name_players()
+
+    def _put_aside(self) -> None:
+        """Keep the game for Undo. One that nobody has touched must not bury the one before."""
+        if self.sitting.touched or not self._earlier:
+            self._earlier.append(self.sitting)
+
+    def _restored(self, saved: Saved) -> Sitting:
+        """A game from a file. If that does not say who played, those at the table do."""
+        here = [seat.label for seat in self.sitting.seats] + [BEST] * saved.game.players
+        places = saved.seats or list(enumerate(here[: saved.game.players]))
+        seats = [self._seating.seat(place, label) for place, label in places]
+        real_dice = self.sitting.real_dice if saved.real_dice is None else saved.real_dice
+        sitting = self._sitting_at(saved.game, seats, real_dice)
+        sitting.furthest = saved.furthest
+        return sitting
+
+    def _open(self, name: str, read: Callable[[], Saved]) -> None:
+        def open_it() -> None:
+            sitting = self._restored(read())
+            self._put_aside()
+            self._change_to(sitting)
+
+        self._act(open_it, done=f"Opened {name}. {WAY_BACK}")
+
+    def _snapshot(self) -> str:
+        """All that `_resume` needs: the game in progress, and the one before it."""
+        return json.dumps([saved_text(each) for each in (*self._earlier[-1:], self.sitting)])
+
+    def _resume(self, snapshot: str) -> None:
+        sittings = []
+        for text in json.loads(snapshot):
+            saved = saved_in(text, "the kept game", self.game.rules)
+            sittings.append(self._restored(saved))
+            sittings[-1].opening, sittings[-1].marks = saved.opening, list(saved.marks)
+        *self._earlier, last = sittings
+        self._act(lambda: self._change_to(last), pause=0)
+
+    def _speak_plainly(self, if_gone: str) -> None:
+        """Word everything for someone who sees no code."""
+        self._message.plain = True
+        self._board.if_gone = if_gone
+        self._seating.count_from_one()
+        self._act(self._name_players)
 
     def _name_players(self) -> None:
         self.game.names = self._seating.names_of(self.sitting.seats)
+        self.sitting.plain = self._message.plain
         self.sitting.once.cache_clear()
-        self._game_over.text.value = ""
+        self._on_position()
 
     def _on_position(self) -> None:
         self._moved = True
-        self._game_over.text.value = ""
+        self._records.hide()
 
     def _on_real_dice(self) -> None:
         wanted, dice = self._real_dice.value, self.wording.dice
+        if wanted == self.sitting.real_dice:
+            return
         self._act(lambda: self.sitting.use_real_dice(wanted))
         if wanted and not self.sitting.entering and self.error is None:
             self._message.show(f"You enter the {dice} when next due, or in a new game.")
+
+    def _on_miss(self) -> None:
+        self._act(self.sitting.needed_moves, done=MISSED)
 
     def _on_entry(self, text: str, purpose: str) -> None:
         if purpose != self._entry.purpose:
@@ -175,9 +240,10 @@ class GameTable(widgets.VBox):
         def start() -> None:
             game = self._seating.new_game((self._seed + 1) % checks.MAX_SEED)
             self._seed = game.seed
+            self._put_aside()
             self._sit_down(game, self._seating.seats())
 
-        self._act(start)
+        self._act(start, done=WAY_BACK if self.sitting.touched else "")
 
     def play(self, move: Move | str) -> None:
         """Play a move for the person to move."""
@@ -189,8 +255,11 @@ class GameTable(widgets.VBox):
         self._act(lambda: self.sitting.roll(dice))
 
     def undo(self) -> None:
-        """Take back what is pencilled in, or else the last move or roll that a person made."""
-        self._act(self.sitting.undo)
+        """Take back what is pencilled in, or a person's last move or roll, or else New game."""
+        if self.sitting.pencilled or self.sitting.marks or not self._earlier:
+            self._act(self.sitting.undo)
+        else:
+            self._act(lambda: self._change_to(self._earlier.pop()), done="The game before is back.")
 
     def hint(self) -> None:
         """Show how the strongest agent ranks the moves of the person to move."""
@@ -237,8 +306,13 @@ class GameTable(widgets.VBox):
         elif (move := self.clicked(target, sitting.needed_moves())) is not None:
             sitting.play(move)
 
-    def _act(self, action: Callable[[], object] | None = None, pause: float | None = None) -> None:
-        """Do what was asked, let dice and agents go on until a person is needed, and redraw."""
+    def _act(
+        self, action: Callable[[], object] | None = None, pause: float | None = None, done: str = ""
+    ) -> None:
+        """Do what was asked, let dice and agents go on until a person is needed, and redraw.
+
+        `done` is said if all went well.
+        """
         pause = PAUSE if pause is None else pause
         hurry = time.monotonic() + PAUSES * pause
 
@@ -254,25 +328,28 @@ class GameTable(widgets.VBox):
                 self.sitting.go_on(show_position)
             finally:
                 self._refresh()
+        if done and not self._message.value:
+            self._message.show(done)
 
     def _refresh(self) -> None:
         game, sitting = self.game, self.sitting
         moves = sitting.moves
         view = game._view(sitting.viewer)
-        self._drawing = boards.draw(view, moves, sitting.hint, game, self.scene)
-        shown = self._drawing
-        if game.to_move in sitting.people and not moves:
-            label = f"I am {game.names[game.to_move]}: {self.wording.look}"
-            shown = svg.under_button(shown, "look", label)
+        with svg.laid_out(self._board.narrow):
+            shown = self._drawing = boards.draw(view, moves, sitting.hint, game, self.scene)
+            if game.to_move in sitting.people and not moves:
+                label = f"I am {shortened(game.names[game.to_move], 20)}: {self.wording.look}"
+                shown = svg.under_button(shown, "look", label)
         self._board.show(shown, self._moved)
         self._moved = False
-        self._status.value = f"<b>{escaped(self.headline())}</b>"
+        seen = f" <em>{escaped(self.wording.seen)}</em>" if sitting.seen else ""
+        self._status.value = f"<b>{escaped(self.headline())}</b>{seen}"
         self._notes.value = self._side_notes()
         self._ask_for_entry(moves)
         controls.reveal(self._next, not (sitting.people or sitting.real_dice or game.over))
-        controls.reveal(self._game_over, game.over)
+        controls.reveal(self._records.post_mortem, game.over)
         controls.reveal(self._roll, sitting.real_dice)
-        self._roll.disabled = not sitting.entering
+        self._keep()
 
     def _ask_for_entry(self, moves: list[Move]) -> None:
         """Dice may be typed ahead of the screen. A move belongs to one position."""
@@ -290,10 +367,12 @@ class GameTable(widgets.VBox):
         hint = self.sitting.hint
         told = [self.describe(step) for step in self.game.history[-4 * LOG_LINES :]]
         log = "<br>".join(escaped(line) for line in [t for t in told if t][-LOG_LINES:])
+        rules = f"<details><summary>How to play</summary>{escaped(self.how_to_play)}</details>"
         return (
             f"{'' if hint is None else hint_html(hint)}<div>{self.notes()}</div>"
             f'<div style="opacity:0.75;margin-top:8px"><p class="gamelab-log">{log}</p>'
-            f"<small>{escaped(self.keys_help)}</small></div>"
+            f'<small class="gamelab-keys">{escaped(self.keys_help)}</small></div>'
+            f"{rules if self.how_to_play else ''}"
         )
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
@@ -320,7 +399,14 @@ class GameTable(widgets.VBox):
 
     def headline(self) -> str:
         """The sentence above the board: who is to do what, or how the game ended."""
-        return self.sitting.status()
+        tied = self.sitting.tied
+        return f"{self.sitting.status()} {self.tie_break(tied)}" if tied else self.sitting.status()
+
+    def tie_break(self, tied: list[int]) -> str:
+        """What decided between these seats, which have the winner's score."""
+        standings = self.game._outcome()[:, STANDING]
+        each = ", ".join(f"{self.game.names[s]} {number_text(standings[s])}" for s in tied)
+        return f"The scores are level, so the rules' tie-break decides: {each}."
 
     def notes(self) -> str:
         """HTML to show beside the board."""
@@ -354,177 +440,3 @@ def _check_fit(name: str, game: Game, rules: BaseRules, players: int) -> None:
     checks.instance(f"the rules of {name}", game.rules, engine.rules)
     if game.players != players:
         raise ValueError(f"{name} has {game.players} seats, but the table has {players}")
-
-
-class RulesForm(widgets.VBox):
-    """A control for each rule that is a switch, a number, a word or a list of whole numbers."""
-
-    def __init__(self, rules: BaseRules) -> None:
-        self.fields, own = {}, controls.for_rules(rules)
-        for name in rule_names(rules):
-            control = own.get(name) or _rule_control(name, getattr(rules, name))
-            if control is not None:
-                self.fields[name] = control
-        parts = list(self.fields.values())
-        if hasattr(rules, "official"):
-            parts.append(
-                controls.button("Rules as in the box", lambda: self.fill(rules.official()))
-            )
-        super().__init__([controls.row(parts)])
-        self.fill(rules)
-
-    def fill(self, rules: BaseRules) -> None:
-        """Show these rules."""
-        self._rules = rules
-        for name, control in self.fields.items():
-            control.value = _rule_text(getattr(rules, name), control)
-
-    def chosen(self) -> Any:
-        """The rules that the controls stand for."""
-        changes = {}
-        for name, control in self.fields.items():
-            was = getattr(self._rules, name)
-            if control.value != _rule_text(was, control):
-                changes[name] = _rule_value(control, was)
-        return self._rules.replace(**changes) if changes else self._rules
-
-
-def _rule_control(name: str, value: object) -> widgets.Widget | None:
-    label = name.replace("_", " ")
-    if isinstance(value, bool):
-        return controls.switch(label)
-    listed = isinstance(value, tuple) and all(type(entry) is int for entry in value)
-    return controls.text(label) if listed or isinstance(value, numbers.Real | str) else None
-
-
-def _rule_text(value: Any, control: widgets.Widget) -> Any:
-    if not isinstance(control, widgets.Text):
-        return value
-    return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)
-
-
-def _rule_value(control: widgets.Widget, was: Any) -> Any:
-    """A control's value, as the type of the rule's value before."""
-    if isinstance(was, str) or not isinstance(control, widgets.Text):
-        return controls.value_of(control)
-    name, listed = control.description, isinstance(was, tuple)
-    found = numbers_in(name, control.value, whole=listed, spans=listed)
-    if listed:
-        return tuple(found)
-    if len(found) != 1 or "%" in control.value:
-        raise ValueError(f"{name} must be one plain number, not {checks.brief(control.value)}")
-    return int(found[0]) if isinstance(was, int) and found[0].is_integer() else found[0]
-
-
-class Seating(widgets.VBox):
-    """A menu and a name for each place at the table, who begins, and the rules; at first a game's.
-
-    The button `opener` shows and hides it. `message` says when a choice waits for a new game.
-    """
-
-    def __init__(
-        self,
-        game: Game,
-        seats: Sequence[AgentLike],
-        first: int | None,
-        message: StatusLine,
-    ) -> None:
-        engine = self._engine = game.engine
-        self._players: dict[str, Any] = {PERSON: None}
-        self._players |= {name: resolve(engine, name) for name in listing(engine.agents)}
-        places = [engine.seat_name(place) for place in range(engine.players[-1])]
-        labels = [self._offer(seat) for seat in seats]
-        self.menus = [
-            controls.narrow(controls.menu(place, label, [*self._players, EMPTY]), 226, label=65)
-            for place, label in zip_longest(places, labels, fillvalue=EMPTY)
-        ]
-        self.names = [
-            controls.text("", "" if name == place else name, "name", width=110)
-            for place, name in zip_longest(places, game.names, fillvalue="")
-        ]
-        firsts = [(BY_THE_RULES, BY_THE_RULES), *zip(places, range(len(places)), strict=True)]
-        self.first = controls.menu("who begins", BY_THE_RULES if first is None else first, firsts)
-        # Under a rulebook, `start` says who begins.
-        controls.reveal(self.first, bool(game.engine.kernels))
-        self.form = RulesForm(game.rules)
-        pairs = [widgets.HBox(pair) for pair in zip(self.menus, self.names, strict=True)]
-        super().__init__(
-            [controls.row([*pairs, self.first]), self.form], layout={"display": "none"}
-        )
-        self.opener = widgets.ToggleButton(description="Seats and rules", layout={"width": "auto"})
-        controls.watch([self.opener], lambda: controls.reveal(self, self.opener.value))
-        self._choices = [*self.menus, self.first, *self.form.fields.values()]
-        self._in_play = self._chosen()
-        controls.watch(
-            self._choices, lambda: message.show("" if self._chosen() == self._in_play else RESEATED)
-        )
-
-    def _offer(self, seat: AgentLike) -> str:
-        """The menu entry for a person or an agent, added if it is the user's own."""
-        if isinstance(seat, str):
-            return checks.choice("each of seats", seat, self._players)
-        agent = resolve(self._engine, seat)
-        label = label_of(agent)
-        while label == EMPTY or self._players.setdefault(label, agent) != agent:
-            label += "′"
-        return label
-
-    def _chosen(self) -> list[Any]:
-        """All that a new game depends on, as it stands in the controls."""
-        return [control.value for control in self._choices]
-
-    def seats(self) -> list[Seat]:
-        """The places that are taken."""
-        labels = [menu.value for menu in self.menus]
-        taken = [(place, label) for place, label in enumerate(labels) if label != EMPTY]
-        return [Seat(place, label, self._players[label]) for place, label in taken]
-
-    def names_of(self, seats: Sequence[Seat]) -> list[str]:
-        """What the players in these seats are called: as typed, or else after their places."""
-        places = [seat.place for seat in seats]
-        return [self.names[p].value.strip() or self._engine.seat_name(p) for p in places]
-
-    def new_game(self, seed: int) -> Game:
-        """A new game as chosen, which waits for its dice."""
-        places = [seat.place for seat in self.seats()]
-        rules, first = self.form.chosen(), self.first.value
-        if first != BY_THE_RULES and first not in places:
-            raise ValueError(f"{self.first.label} cannot begin: that seat is empty")
-        first = None if first == BY_THE_RULES else places.index(first)
-        game = engine_of(rules).game(rules, len(places), seed, "manual", first)
-        game.names = self.names_of(self.seats())
-        self._in_play = self._chosen()
-        return game
-
-
-class GameOverPanel(widgets.VBox):
-    """Once a game has ended: buttons that open the post-mortem or the transcript and close it."""
-
-    def __init__(self, table: GameTable, message: StatusLine) -> None:
-        self._table = table
-        self._message = message
-        self.text = widgets.HTML()
-        self.post_mortem = controls.button(
-            "Post-mortem", lambda: self._toggle(_post_mortem), "Was it luck?"
-        )
-        self.transcript = controls.button(
-            "Transcript", lambda: self._toggle(_transcript), "The game, written down"
-        )
-        super().__init__([controls.row([self.post_mortem, self.transcript]), self.text])
-
-    def _toggle(self, write: Callable[[GameTable], str]) -> None:
-        with self._message.reporting():
-            self._message.show("Looking back over the game…")
-            page = self._table.sitting.once(write, self._table)
-            self.text.value = "" if self.text.value == page else page
-
-
-def _post_mortem(table: GameTable) -> str:
-    return analysis_html(analyse(table.game, table.adviser()))
-
-
-def _transcript(table: GameTable) -> str:
-    text = table.game.transcript()
-    link = download_link(f"{table.game.engine.name}.txt", "text/plain", text.encode())
-    style = "max-height:320px;overflow:auto;line-height:1.4;margin:0 0 8px"
-    return f'{link}, for gamelab.read_game to open.<pre style="{style}">{escaped(text)}</pre>'

@@ -31,21 +31,38 @@ def test_a_rulebook_is_played_to_its_end_by_clicks_and_hints():
     assert re.search(r"won by (Host|Program \(best\))\.", words_on(table))
 
 
-def test_the_post_mortem_and_transcript_are_offered_at_the_end_and_go_with_the_game():
+def test_the_post_mortem_is_offered_at_the_end_and_goes_with_the_game():
     table = gamelab.Table(Pig(goal=10), ["person", "person"], seed=1, names=["Host", "Guest"])
-    after = table._game_over
+    records = table._records
     while not table.game.over:
-        assert after.layout.display == "none"
+        assert records.post_mortem.layout.display == "none"
         table.play("roll")
-    assert after.layout.display is None
-    after.post_mortem.click()
-    assert gamelab.analyse(table.game).sentences[0] in html.unescape(after.text.value)
-    after.transcript.click()
-    saved = base64.b64decode(re.search('base64,(.*?)"', after.text.value)[1]).decode()
-    again = gamelab.read_game(saved, rules=Pig)
-    assert (again.history, again.names) == (table.game.history, ("Host", "Guest"))
+    assert records.post_mortem.layout.display is None
+    records.post_mortem.click()
+    assert gamelab.analyse(table.game).sentences[0] in html.unescape(records.text.value)
     table.undo()
-    assert (after.text.value, after.layout.display) == ("", "none")
+    assert (records.text.value, records.post_mortem.layout.display) == ("", "none")
+
+
+@pytest.mark.parametrize(
+    ("standings", "said"),
+    [
+        ((1, 2), "won by B. The scores are level, so the rules' tie-break decides: A 1, B 2."),
+        ((1, 1), "a tie. A and B share the win."),
+    ],
+)
+def test_a_tie_says_what_broke_it(standings, said):
+    class Level(Pig):
+        def scores(self, state):
+            return 5, 5
+
+        def standings(self, state):
+            return standings
+
+    table = gamelab.Table(Level(goal=4), ["person", "person"], seed=1, names=["A", "B"])
+    while not table.game.over:
+        table.play("roll")
+    assert said in words_on(table)
 
 
 def test_a_rulebook_takes_real_dice_typed_moves_and_other_rules():

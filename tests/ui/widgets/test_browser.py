@@ -13,6 +13,14 @@ GAMES = {"crisscross": 2, "mensch": 4, "patchwork": 2, "perudo": 6, "pickomino":
 CELLS = {
     "keys": "gamelab.patchwork.Table(seats=['person'] * 2, seed=1)",
     "dice": "gamelab.mensch.Table(seats=['person'] * 2, seed=1, dice='manual', first=0)",
+    "toolbar": (
+        "heard = []\n"
+        "class Listening(gamelab.pickomino.Table):\n"
+        "    def press(self, key):\n"
+        "        heard.append(key)\n"
+        "        self._message.show(f'heard {len(heard)}: {key}')\n"
+        "Listening(seats=['person'] * 2, seed=1, dice='manual')"
+    ),
     "explorer": (
         "def line(ax, size=5, run_of_2=2):\n"
         "    ax.plot([0, size, run_of_2])\n"
@@ -141,6 +149,28 @@ def test_a_board_keeps_its_own_keys_and_leaves_the_notebook_the_others(lab, page
     prompt = page.locator(".jp-InputPrompt").first
     board.press("Shift+Enter")
     expect(prompt).to_have_text(f"[{cells + 1}]:")
+
+
+def test_each_game_key_is_the_tables_after_each_button_of_its_toolbar(page):
+    table, keys = widget(page, "toolbar"), "12345wrshutfadcp"
+    cells = [page.locator(kind).count() for kind in (".jp-Cell", ".jp-CodeCell")]
+    page.on("filechooser", lambda chooser: None)
+    controls = table.locator(".gamelab-setup, .gamelab-moves").locator("button, [type=checkbox]")
+    places = [*controls.locator("visible=true").all(), table.locator(".gamelab-status")]
+    assert len(places) == 11
+    heard = 0
+    for place in places:
+        place.click()
+        clicked = page.evaluate_handle("document.activeElement")
+        for key in keys:
+            page.keyboard.press(key)
+            clicked.evaluate("element => element.focus()")
+        heard += len(keys)
+        expect(table.get_by_role("status")).to_have_text(f"heard {heard}: p")
+        if place.get_attribute("type") == "checkbox":
+            place.click()  # so that the same buttons stay
+    table.locator("select").first.press("r")
+    assert [page.locator(kind).count() for kind in (".jp-Cell", ".jp-CodeCell")] == cells
 
 
 def test_the_box_for_real_dice_keeps_the_focus_and_enters_only_on_enter(page):
