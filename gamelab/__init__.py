@@ -25,6 +25,12 @@ def _rulebook_engine(kind: type) -> _Any:
     return rulebook_engine(kind)
 
 
+def _learned(rules: _Any, players: int) -> _Any:
+    from gamelab.core.experiments.learning import learned
+
+    return learned(rules, players)
+
+
 def _board_html(view: _Any, game: _Any) -> str:
     from gamelab.ui.plots.boards import draw
 
@@ -42,5 +48,6 @@ _wiring.games = {
     for name in ("crisscross", "mensch", "patchwork", "perudo", "pickomino")
 }
 _wiring.rulebook_engine = _rulebook_engine
+_wiring.learned = _learned
 _wiring.board_html = _board_html
 _wiring.analysis_html = _analysis_html

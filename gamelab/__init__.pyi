@@ -11,6 +11,7 @@ from .core.experiments.comparison import Comparison as Comparison
 from .core.experiments.comparison import compare as compare
 from .core.experiments.comparison import differences as differences
 from .core.experiments.environment import environment as environment
+from .core.experiments.learning import train as train
 from .core.experiments.matchups import matchups as matchups
 from .core.experiments.matchups import starting_edge as starting_edge
 from .core.experiments.post_mortem import analyse as analyse

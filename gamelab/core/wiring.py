@@ -10,6 +10,8 @@ games: dict[str, Callable[[], ModuleType]] = {}
 """The games that come with gamelab. Each name's function imports its package."""
 rulebook_engine: Callable[[type], Any]
 """The engine for a subclass of `Rulebook`, whose agents need the solvers."""
+learned: Callable[[Any, int], Any]
+"""`learned(rules, players)`: the weights of a rulebook's "best", whose choice plays a trial."""
 board_html: Callable[[Any, Any], str | None]
 """`board_html(view, game)`: how a notebook shows a position."""
 analysis_html: Callable[[Any], str]

@@ -25,7 +25,7 @@ from ..model.game import Game, unseen_moves
 from ..model.moves import MoveTable, locate
 from ..native.kernels import Array
 from ..progress import progress
-from ..solvers.judges import Judge, judge_by_playouts, judge_for, luck_by_step
+from ..solvers.judges import Judge, judge_for, luck_by_step
 from ..wording import counted, percent
 
 TIE = 1e-6  # learned values are single precision
@@ -111,9 +111,7 @@ class Analysis:
 def _judge_of(game: Game) -> Judge:
     if judge := judge_for(game.rules, game.players, game._positions[0]):
         return judge
-    if game.engine.kernels:
-        raise ValueError(f"{game.engine.title} has no estimator, which a post-mortem needs")
-    return judge_by_playouts(game.rules, game.players, len(game.history))
+    raise ValueError(f"{game.engine.title} has no estimator, which a post-mortem needs")
 
 
 def _players(game: Game, values: Array, luck: Array) -> pd.DataFrame:

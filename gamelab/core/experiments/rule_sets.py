@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+import dataclasses
 import math
 import warnings
 from collections.abc import Mapping
@@ -12,24 +14,25 @@ import pandas as pd
 
 from .. import checks
 from ..errors import TuningWarning
-from ..model.agents import BEST, AgentLike, checked_agent, label_of
+from ..model.agents import BEST, Agent, AgentLike, checked_agent, label_of, resolve, resolve_best
 from ..model.game import Game, before_moves
-from ..model.rules import BaseRules, checked_engine
+from ..model.moves import understand
+from ..model.rules import BaseRules, checked_engine, engine_of
+from ..model.view import View
 from ..progress import progress as progress_bar
 from ..runs.intervals import Interval, bounded, mean_interval
 from ..runs.run import Run
 from ..runs.simulation import MAX_GAMES, simulate
-from ..solvers.rulebook_engine import searches
-from ..solvers.search import Search
+from ..solvers.rulebook_engine import needs_learner
+from ..solvers.training import LearnedAgent
+from .learning import learned
 from .matchups import matchup_row, starting_edge
 
 MAX_RULE_SETS = 50
 REPLAYED = 50
 """The games in which choices are counted."""
-QUICK_SEARCH = Search(16)
-SEARCH_STEPS = 3_000_000
-"""About the most rolls and moves that the default search plays out for one set of rules."""
-FEWEST_SEARCHED = 10
+SLIPS = 0.2
+"""The share of its moves in which the weaker player errs."""
 UNKNOWN = Interval(math.nan, math.nan, math.nan)
 
 
@@ -39,8 +42,8 @@ def _real_choices(game: Game) -> int:
     return sum(len(set(map(alike, then.legal_moves()))) > 1 for then, _ in before_moves(game))
 
 
-def _shape(run: Run) -> tuple[dict[str, float], float]:
-    """A game's length, first player's edge and choices; and the steps that a search would play."""
+def _shape(run: Run) -> dict[str, float]:
+    """A game's length, the first player's edge and the choices in a turn."""
     turns = run.games.groupby("game")["turns"].sum().to_numpy()
     finished = run.games.groupby("game")["finished"].all().to_numpy()
     games = [run.replay(number) for number in range(min(len(run), REPLAYED))]
@@ -49,25 +52,39 @@ def _shape(run: Run) -> tuple[dict[str, float], float]:
     first = Interval.of(starting_edge(run).iloc[0], "win") if players > 1 else UNKNOWN
     row = bounded("turns", mean_interval(turns[finished])) | bounded("first", first)
     row |= bounded("choices", mean_interval(choices, np.maximum(turns[: len(games)], 1)))
-    steps = np.mean([len(game.history) for game in games])
-    searched = choices.mean() / players * QUICK_SEARCH.playouts * steps / 2
-    return row | {"unfinished": int((~finished).sum())}, float(searched)
+    return row | {"unfinished": int((~finished).sum())}
+
+
+@dataclasses.dataclass(frozen=True)
+class _Erring:
+    """An agent that now and then plays a random one of the other moves."""
+
+    agent: Any
+
+    def __call__(self, view: View, moves: list[Any], rng: np.random.Generator) -> Any:
+        if len(moves) == 1:
+            return moves[0]
+        move = self.agent(view, moves, rng)
+        if rng.random() >= SLIPS:
+            return move
+        meant = understand(move, moves, view)
+        return moves[(meant + 1 + rng.integers(len(moves) - 1)) % len(moves)]
+
+    def __deepcopy__(self, memo: Any) -> _Erring:
+        return self if isinstance(self.agent, Agent) else _Erring(copy.deepcopy(self.agent, memo))
 
 
 def _row(rules: BaseRules, players: int, agent: Any, weaker: Any, games: int, *how: Any) -> Any:
-    guessing = agent is None and searches(rules, players)
-    usual = "random" if guessing else BEST if agent is None else agent
-    run = simulate(rules, [usual] * players, games, *how, record=min(games, REPLAYED))
-    shape, searched = _shape(run)
-    stronger = QUICK_SEARCH if guessing else usual
-    contests = min(games, int(SEARCH_STEPS / max(searched, 1))) if guessing else games
+    if agent is None and needs_learner(rules, players):
+        agent = LearnedAgent._of(learned(rules, players), nodes=0)
+    agent = resolve(engine_of(rules), BEST if agent is None else agent)
+    run = simulate(rules, [agent] * players, games, *how, record=min(games, REPLAYED))
     row: dict[str, Any] = {"players": players, "games": games}
-    row |= shape | bounded("stronger", UNKNOWN)
-    row |= {"agent": run.agents[0], "stronger_agent": ""}
-    if players > 1 and contests >= min(games, FEWEST_SEARCHED):
-        contest = simulate(rules, [stronger, *[weaker] * (players - 1)], contests, *how)
+    row |= _shape(run) | bounded("stronger", UNKNOWN) | {"agent": run.agents[0]}
+    if players > 1:
+        rival = _Erring(resolve_best(agent, rules, players)) if weaker is None else weaker
+        contest = simulate(rules, [agent, *[rival] * (players - 1)], games, *how)
         row |= bounded("stronger", Interval.of(matchup_row(contest), "win"))
-        row["stronger_agent"] = contest.agents[0]
     return row | {"caveat": " ".join(dict.fromkeys(run._spec.caveats().values()))}
 
 
@@ -88,15 +105,15 @@ def compare_rules(
     jobs: int = -1,
     *,
     agent: AgentLike | Mapping[str, AgentLike] | None = None,
-    weaker: AgentLike = "random",
+    weaker: AgentLike | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
     """A row per named set of rules, with an interval for each of four measures.
 
     Among copies of `agent`: the `turns` of a game, the share of wins of whoever goes `first`, and
-    the real `choices` in a turn. `stronger` is that agent's share among copies of `weaker`.
-    `players` and `agent` may be dicts by name. The default agent is "best"; for a rulebook that is
-    too large to solve, random players and a short search stand in, for as many games as are quick.
+    the real `choices` in a turn. `stronger` is that agent's share among copies of `weaker`, by
+    default of itself erring in one move of five. `players` and `agent` may be dicts by name. The
+    default agent is "best"; where that is a learner, it does not look ahead here.
 
     >>> from gamelab import mensch
     >>> variants = {"short": mensch.Rules(tokens=1), "long": mensch.Rules(tokens=3)}
@@ -110,7 +127,7 @@ def compare_rules(
     for name, count, own in zip(names, *given, strict=True):
         engine = checked_engine(rules[name])
         own = None if own is None else checked_agent(engine, "agent", own)
-        rival = checked_agent(engine, "weaker", weaker)
+        rival = None if weaker is None else checked_agent(engine, "weaker", weaker)
         tables.append((rules[name], engine.checked_players(count), own, rival))
     games = checks.whole("games", games, 2, MAX_GAMES)
     seed = checks.seed(seed)
@@ -122,5 +139,6 @@ def compare_rules(
                 rows.append(_row(*table, games, seed, jobs))
             advance(1)
     found = pd.DataFrame(rows, pd.Index(names, name="rules"))
-    found.attrs = {"games": games, "seed": seed, "weaker": label_of(tables[0][3])}
+    rival = "itself, erring in one move of five" if weaker is None else label_of(tables[0][3])
+    found.attrs = {"games": games, "seed": seed, "weaker": rival}
     return found

@@ -54,6 +54,8 @@ class AgentSpec:
     parameters: Mapping[str, Parameter] = dataclasses.field(default_factory=dict)
     unit: str | Callable[[Any, int], str] = "value"
     """What `values` measures, for hints; or `unit(rules, players)`."""
+    tuned: bool = False
+    """Whether it was trained or tuned for the usual rules, and so warns under a house rule."""
     listed: bool = True
     """False for an agent that only a function of the game's makes."""
     span: float | Callable[[Any, int], float | None] = 1.0
@@ -82,6 +84,8 @@ class Estimator:
     averages_rolls: bool = False
     """Whether its value before a roll is exactly the mean of its values after every roll, which
     saves trying them all."""
+    quick: bool = True
+    """Whether it takes microseconds, so that a house rule's learner can start from it."""
 
 
 @dataclasses.dataclass(frozen=True, eq=False, kw_only=True)

@@ -9,6 +9,8 @@ import traceback
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
+import numpy as np
+
 from .. import checks
 from ..errors import RulebookError
 from ..native.kernels import CHANCE, OVER, SHARED, SPECTATOR
@@ -155,6 +157,13 @@ class Referee:
             pass
         wanted = f"a finite number for each of the {self.players} seats"
         self.refuse(method, state, f"must give {wanted}, not {checks.brief(values)}")
+
+    def features(self, state: Any) -> list[float]:
+        """A rulebook's own numbers for the learner."""
+        values = self._listed("features", state)
+        if not all(isinstance(v, numbers.Real | np.bool_) and math.isfinite(v) for v in values):
+            self.refuse("features", state, f"must give finite numbers, not {checks.brief(values)}")
+        return list(map(float, values))
 
     def results(self, state: Any) -> list[float]:
         """Each seat's share of the win at the end; or its score, if that is the aim."""

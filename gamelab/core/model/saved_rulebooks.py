@@ -47,7 +47,7 @@ def as_saved(rules: BaseRules) -> dict[str, Any]:
     """The fields of a run's file that cannot be worked out again without its rulebook's code."""
     if not isinstance(rules, _Absent):
         return {}
-    kept = ("rules", "inexact", "start", "agents")
+    kept = ("rules", "inexact", "start", "agents", "weights")
     return {name: rules._document[name] for name in kept if name in rules._document}
 
 

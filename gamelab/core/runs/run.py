@@ -21,6 +21,8 @@ from ..model.saved_games import contents_of, game_in_json
 from ..model.saved_rulebooks import require_code
 from ..native.kernels import Array
 from ..progress import progress
+from ..solvers.training import LearnedAgent
+from ..solvers.weights import read_learned
 from .runner import BaseRunner, Chunk, Failure, column_types, rebuild
 from .saved_runs import SavedRecord, read_run, recorded_game, write_run
 from .spec import RunSpec, named_agents
@@ -259,11 +261,11 @@ def replays(run: Run, games: int | None = None) -> Iterator[Any]:
             advance(1)
 
 
-PARQUET = b"PAR1"
+PARQUET, ZIP = b"PAR1", b"PK\x03\x04"
 
 
 def load(path: str | os.PathLike[str], rules: Any = None) -> Any:
-    """The `Run` or the `Game` in a saved file, whatever the file is called.
+    """The `Run`, the `Game` or a rulebook's trained agent in a saved file, whatever the file is called.
 
     A file holds no code, so to replay the games of your own rulebook, pass its class as `rules`.
     """
@@ -276,6 +278,9 @@ def load(path: str | os.PathLike[str], rules: Any = None) -> Any:
         raise ValueError(f"{path.name} is truncated: it is empty")
     if PARQUET.startswith(opening):
         return open_run(path, rules)[0]
+    if opening == ZIP:
+        with path.open("rb") as file:
+            return LearnedAgent._of(read_learned(file, path.name, rules))
     try:
         text = read_text(path, most_bytes=200_000_000)
     except ValueError:

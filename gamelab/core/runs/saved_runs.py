@@ -7,8 +7,10 @@ them. Under a rulebook it is the move's place among the legal ones.
 
 from __future__ import annotations
 
+import base64
 import dataclasses
 import errno
+import io
 import json
 import re
 from collections.abc import Mapping
@@ -21,7 +23,6 @@ import pandas as pd
 from .. import checks
 from ..files.paths import atomically, free_path
 from ..model.agents import Agent, built_in
-from ..model.engine import Engine
 from ..model.moves import codebook
 from ..model.rulebook import Rulebook
 from ..model.rules import engine_of, plain
@@ -38,6 +39,7 @@ from ..model.saved_games import (
 from ..model.saved_rulebooks import as_saved, has_code
 from ..native.kernels import Array
 from ..native.loop import MAX_ENTRANTS
+from ..solvers.weights import archived, read_learned
 from .runner import Failure, column_types, rebuild
 from .spec import RunSpec, make_spec
 
@@ -133,10 +135,21 @@ def describe_spec(spec: RunSpec) -> dict[str, Any]:
     }
 
 
-def _saved_agent(engine: Engine, described: dict[str, Any]) -> Agent | None:
+def _learned_weights(spec: RunSpec) -> dict[str, str]:
+    """The files of the rulebook's learners that are seated, in Base64, by their digests."""
+    found = [agent.parameters.get("weights") for agent in spec.seated if isinstance(agent, Agent)]
+    learned = {weights for weights in found if weights and weights.notes}
+    return {repr(weights): base64.b64encode(archived(weights)).decode() for weights in learned}
+
+
+def _saved_agent(rules: Any, described: dict[str, Any], files: dict[str, str]) -> Agent | None:
     """A built-in agent again, unless it had a parameter that text cannot bring back."""
     try:
-        return built_in(engine, described["built_in"], described["parameters"])
+        parameters = dict(described["parameters"])
+        if file := files.get(parameters.get("weights", "")):
+            content = io.BytesIO(base64.b64decode(file))
+            parameters["weights"] = read_learned(content, "weights", rules, as_given=True)
+        return built_in(engine_of(rules), described["built_in"], parameters)
     except (KeyError, TypeError, ValueError, OSError):
         return None
 
@@ -147,6 +160,7 @@ def _spec_in(described: dict[str, Any], given: Any) -> RunSpec:
     start = restore_game(rules, described["start"]) if begun else None
     settings = described["seed"], described["shuffle_seats"], described["move_limit"], start
     entrants = seats = len(checks.items("agents", described["agents"], 1, MAX_ENTRANTS))
+    files = checks.instance("weights", described.get("weights", {}), dict)
     schedule = described["schedule"]
     if schedule is not None:
         seats = len(schedule[0])
@@ -155,7 +169,7 @@ def _spec_in(described: dict[str, Any], given: Any) -> RunSpec:
     return dataclasses.replace(
         make_spec(rules, ["random"] * seats, *settings),
         schedule=None if schedule is None else np.array(schedule, np.int64),
-        agents=tuple(_saved_agent(engine_of(rules), agent) for agent in described["agents"]),
+        agents=tuple(_saved_agent(rules, agent, files) for agent in described["agents"]),
         labels=tuple(str(agent["label"]) for agent in described["agents"]),
         keyed_turns=described["version"] < 3 and isinstance(rules, Rulebook),
     )
@@ -167,7 +181,7 @@ def write_run(run: Any, path: Any, overwrite: bool, resume: dict[str, Any] | Non
 
     path = free_path(path, overwrite)
     spec, recorded = run._spec, run._recorded
-    described = describe_spec(spec) | as_saved(spec.rules)
+    described = describe_spec(spec) | {"weights": _learned_weights(spec)} | as_saved(spec.rules)
     described |= {
         "version": 2 if spec.keyed_turns else VERSION,
         "gamelab": run.version,

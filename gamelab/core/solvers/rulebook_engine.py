@@ -4,28 +4,35 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import inspect
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from .. import checks
+from .. import checks, wiring
 from ..model.adapters import compiled_view
 from ..model.agents import RANDOM, built_in, evaluate_moves, span_of, unit_of
-from ..model.engine import AgentSpec, Engine, Move
+from ..model.engine import AgentData, AgentSpec, Engine, Move, Parameter
 from ..model.game import Game
 from ..model.moves import locate
 from ..model.referee import Referee
-from ..model.rulebook import REQUIRED, defines
-from ..model.rules import BaseRules, engine_of, twin_rules
+from ..model.rulebook import REQUIRED, aim_of, defines
+from ..model.rules import BaseRules, engine_of, rule_names, twin_rules
 from ..model.view import View
 from ..native.kernels import MAX_PLAYERS, Array
 from ..wording import ChanceUnit
 from .encoding import action_count, action_of, features_of
 from .search import LEAD, WIN, Search
 from .solve import OPTIMAL, Solution, is_small, known_solution, plays_exactly
+from .valuer import valuer_for
+from .weights import Weights
 
 PLAYOUTS = 100
+LEARNER = "learner"
+MAX_NODES = 1_000_000
+NO_RULES = ("player_counts", "seat_names", "draw", "estimate")
+"""What a subclass may override and still be the same game."""
 
 
 def choose_randomly(view: View, moves: Sequence[Move], values: Array, rng: Any) -> int:
@@ -100,11 +107,11 @@ def _expert(view: View, moves: Sequence[Move], values: Array, rng: Any, **parame
 
 
 def _exact_unit(rules: BaseRules, players: int) -> str:
-    return "expected score" if players == 1 else ChanceUnit("chance to win")
+    return "expected score" if aim_of(rules, players) == "score" else ChanceUnit("chance to win")
 
 
 def _exact_span(rules: BaseRules, players: int) -> float | None:
-    return None if players == 1 else 1.0
+    return None if aim_of(rules, players) == "score" else 1.0
 
 
 @functools.lru_cache(maxsize=256)
@@ -118,19 +125,82 @@ def _has_twin_expert(rules: Any, players: int) -> bool:
     )
 
 
-def searches(rules: BaseRules, players: int) -> bool:
-    """Whether "expert" has to search, which is slow."""
-    return not (
-        engine_of(rules).kernels or is_small(rules, players) or _has_twin_expert(rules, players)
+def usual_agent(rules: BaseRules, players: int) -> tuple[str, Mapping[str, Any]] | None:
+    """The best agent of the game that a rulebook derives from, if it can play at this table."""
+    if not _has_twin_expert(rules, players):
+        return None
+    twin = rules._engine
+    return twin.best(twin_rules(rules), players) if players in twin.players else ("expert", {})
+
+
+def overrides(rules: BaseRules) -> bool:
+    """Whether a game's rulebook has been changed in more than its fields and its looks."""
+    usual, kind = rules._engine.rulebook, type(rules)
+    names = set(dir(usual)) - {*rule_names(rules), *NO_RULES}
+    return aim_of(rules, 2) != "win" or any(
+        inspect.getattr_static(kind, name) is not inspect.getattr_static(usual, name)
+        for name in names
+        if not name.startswith("__")
     )
 
 
-def best(rules: BaseRules, players: int) -> tuple[str, Mapping[str, Any]]:
-    """The compiled game's best agent, unless the rulebook is solved or seats more than that."""
+def needs_learner(rules: BaseRules, players: int) -> bool:
+    """Whether no solution and no built-in agent knows these rules."""
+    if engine_of(rules).kernels or is_small(rules, players):
+        return False
     twin = rules._engine
-    if _has_twin_expert(rules, players) and players in twin.players:
-        return twin.best(twin_rules(rules), players)
-    return "expert", {}
+    return not (_has_twin_expert(rules, players) and players in twin.players) or overrides(rules)
+
+
+def best(rules: BaseRules, players: int) -> tuple[str, Mapping[str, Any]]:
+    """The solution, the compiled game's best agent, or else one that has learned these rules."""
+    if needs_learner(rules, players):
+        return LEARNER, {"weights": wiring.learned(rules, players)}
+    return usual_agent(rules, players) or ("expert", {})
+
+
+def _learner(
+    view: View, moves: Sequence[Move], values: Array, rng: Any, weights: Weights, nodes: int | None
+) -> int:
+    """The move that looks best; or the usual agent's, where a trial found that to be safer."""
+    notes = weights.notes
+    nodes = notes["nodes"] if nodes is None else nodes
+    values[:] = valuer_for(view.rules, weights).of_moves(view, nodes, rng)
+    chosen, usual = int(values.argmax()), usual_agent(view.rules, view.players)
+    if notes["margin"] == 0 or usual is None or len(moves) == 1:
+        return chosen
+    other = choose_as(usual, view, moves, rng)
+    clear = notes["margin"] is not None and values[chosen] - values[other] > notes["margin"]
+    return chosen if clear else other
+
+
+def choose_as(named: tuple[str, Any], view: View, moves: Sequence[Move], rng: Any) -> int:
+    """The choice of an agent of the rulebook's game, without its warning."""
+    agent = built_in(engine_of(view.rules), *named)
+    return agent._spec.choose(view, moves, np.full(len(moves), np.nan), rng, **agent._settings)
+
+
+def _prepare_learner(
+    rules: BaseRules, players: int, weights: Weights | None, nodes: int | None
+) -> AgentData:
+    if weights is None:
+        raise ValueError('a learner comes from gamelab.train; "best" trains one where it is needed')
+    if (seats := weights.notes["players"]) != players:
+        raise ValueError(f"this agent was trained with players={seats}, and not for {players}")
+    if aim_of(weights.rules, seats) != aim_of(rules, seats):
+        raise ValueError(f"this agent was trained for {weights.rules}, which has another aim")
+    return AgentData(caveat=weights.caveat(rules), error=weights.notes["error"])
+
+
+def _learned_weights(name: str, value: Any) -> Weights:
+    return checks.instance(name, value, Weights, "those of an agent from gamelab.train")
+
+
+def _prepare_tuned(name: str, rules: BaseRules, players: int, **parameters: Any) -> AgentData:
+    if not overrides(rules) or (name == "expert" and not _has_twin_expert(rules, players)):
+        return AgentData()
+    advice = '"best" learns them'
+    return AgentData(caveat=f"does not know the rules of {type(rules).__name__}; {advice}")
 
 
 def _of_expert(of_twin: Any, otherwise: Any) -> Any:
@@ -148,7 +218,10 @@ def specs(twin: Any) -> dict[str, AgentSpec]:
     """A rulebook's agents, with those of the compiled game that it derives from, if any."""
     inherited = {
         name: dataclasses.replace(
-            spec, choose=functools.partial(_as_in_twin, name), prepare=None, compiled=False
+            spec,
+            choose=functools.partial(_as_in_twin, name),
+            prepare=functools.partial(_prepare_tuned, name) if spec.tuned else None,
+            compiled=False,
         )
         for name, spec in (twin.agents if twin else {}).items()
     }
@@ -157,9 +230,23 @@ def specs(twin: Any) -> dict[str, AgentSpec]:
         "expert": AgentSpec(
             _expert,
             "Plays the exact solution of a small game, and searches in a larger one.",
+            prepare=functools.partial(_prepare_tuned, "expert") if twin else None,
             parameters=twin.agents["expert"].parameters if twin else {},
             unit=_of_expert(unit_of, _exact_unit),
             span=_of_expert(span_of, _exact_span),
+            compiled=False,
+        ),
+        LEARNER: AgentSpec(
+            _learner,
+            "Looks ahead by the rules, with values that it learned from self-play.",
+            _prepare_learner,
+            {
+                "weights": Parameter(None, _learned_weights),
+                "nodes": Parameter(None, functools.partial(checks.whole, low=0, high=MAX_NODES)),
+            },
+            unit=_exact_unit,
+            span=_exact_span,
+            listed=False,
             compiled=False,
         ),
         OPTIMAL: AgentSpec(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import scipy
 
 from .. import checks
@@ -50,8 +51,31 @@ class TrainedAgent(Agent):
         return self._weights.seed
 
     def save(self, path: str | os.PathLike[str], overwrite: bool = False) -> Path:
-        """Write its weights and their rules to a file, which its game's `load_agent` reads."""
+        """Write its weights and their rules to a file, for its game's `load_agent`, or a
+        rulebook's for `gamelab.load`."""
         return write_weights(self._weights, path, overwrite)
+
+
+class LearnedAgent(TrainedAgent):
+    """What `gamelab.train` makes of a rulebook."""
+
+    @classmethod
+    def _of(cls, weights: Weights, **parameters: Any) -> LearnedAgent:
+        """The agent that plays by some weights."""
+        agent = built_in(engine_of(weights.rules), "learner", {"weights": weights} | parameters)
+        return cls(agent._engine, agent.name, agent._parameters)
+
+    @property
+    def curve(self) -> pd.DataFrame:
+        """Its strength after so many `games`, without looking ahead, in `test_games` against its
+        untrained self: its share of wins, or its mean score if that is the aim."""
+        table = pd.DataFrame(self._weights.notes["curve"])
+        table.attrs = {"rules": repr(self.rules), "seed": self.seed}
+        return table
+
+    def looking_ahead(self, nodes: int) -> LearnedAgent:
+        """The same agent with another budget of rolls and moves for each choice; 0 is quickest."""
+        return self._of(self._weights, nodes=nodes)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -167,6 +191,8 @@ class Replay:
 
     def batches(self, games: list[Examples]) -> Iterator[list[Examples]]:
         """Remember a round's games, and draw the batches that follow it."""
+        if not games:
+            return
         tables: dict[int, list[Examples]] = {}
         for game in games:
             tables.setdefault(game.targets.shape[1], []).append(game)

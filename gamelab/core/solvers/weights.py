@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import io
 import json
 import re
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -18,20 +19,33 @@ from ..files.paths import atomically, existing_file, free_path
 from ..model.agents import Agent
 from ..model.engine import Engine, Parameter
 from ..model.rules import BaseRules, engine_of, plain, rule_names
-from ..model.saved_games import check_envelope, contents_of
+from ..model.saved_games import check_envelope, contents_of, envelope, rules_in
+from ..model.saved_rulebooks import require_code
 from ..native.kernels import Array
+from . import network
 
 
 class Weights:
-    """One flat array of numbers, with the rules, games and seed that it was learned from."""
+    """One flat array of numbers, with the rules, games and seed that it was learned from.
 
-    def __init__(self, rules: BaseRules, numbers: Array, games: int, seed: int) -> None:
+    Those of a rulebook have `notes` too, in the forms that JSON has.
+    """
+
+    def __init__(
+        self, rules: BaseRules, numbers: Array, games: int, seed: int, notes: Any = None
+    ) -> None:
         self.rules = rules
         self.numbers = numbers
         self.games = games
         self.seed = seed
-        content = json.dumps(plain(rules)).encode() + numbers.astype("<f4").tobytes()
+        self.notes = notes
+        described = plain(rules) if notes is None else [notes, games, seed]
+        content = json.dumps(described).encode() + numbers.astype("<f4").tobytes()
         self.digest = hashlib.sha256(content).hexdigest()[:12]
+
+    def noting(self, **notes: Any) -> Weights:
+        """The same with some notes changed."""
+        return Weights(self.rules, self.numbers, self.games, self.seed, self.notes | notes)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Weights) and other.digest == self.digest
@@ -44,6 +58,10 @@ class Weights:
 
     def caveat(self, rules: BaseRules) -> str | None:
         """What to warn of when they play under `rules`; None if they were learned for those."""
+        if self.notes is not None:
+            advice = "gamelab.train(rules) gives a stronger agent"
+            same = repr(self.rules) == repr(rules) or self.rules == rules
+            return None if same else f"was trained for {self.rules}; {advice}"
         other = [n for n in rule_names(rules) if getattr(self.rules, n) != getattr(rules, n)]
         if not other:
             return None
@@ -72,6 +90,8 @@ def _checked_weights(kind: type[BaseRules], name: str, value: Any) -> Weights | 
 
 
 FORMAT = "gamelab {game} weights"
+LEARNED = "gamelab learned weights"
+"""The format of any rulebook's."""
 VERSION = 1
 HEADER = "header.json"
 NUMBERS = "weights.f32"
@@ -79,9 +99,8 @@ MAX_BYTES = 20_000_000
 MAX_TRAINING_GAMES = 1_000_000_000
 
 
-def write_weights(weights: Weights, path: Any, overwrite: bool) -> Path:
-    """Save weights. The same weights give the same bytes."""
-    path = free_path(path, overwrite)
+def archived(weights: Weights) -> bytes:
+    """The bytes of their file, which are the same for the same weights."""
     header = {
         "format": FORMAT.format(game=engine_of(weights.rules).name),
         "version": VERSION,
@@ -90,54 +109,88 @@ def write_weights(weights: Weights, path: Any, overwrite: bool) -> Path:
         "seed": weights.seed,
         "digest": weights.digest,
     }
+    if weights.notes is not None:
+        header |= envelope(LEARNED, weights.rules) | {"notes": weights.notes}
     members = {
         HEADER: json.dumps(header).encode(),
         NUMBERS: weights.numbers.astype("<f4").tobytes(),
     }
-    with atomically(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def write_weights(weights: Weights, path: Any, overwrite: bool) -> Path:
+    """Save weights."""
+    path = free_path(path, overwrite)
+    with atomically(path) as draft:
+        draft.write_bytes(archived(weights))
     return path
 
 
 def read_weights(path: Any, engine: Engine, weight_count: Callable[[Any], int]) -> Weights:
     """A game's weights in a file, checked against their rules and their digest."""
     path = existing_file(path)
-    header, content = _members(path)
+    with path.open("rb") as file:
+        header, content = _members(file, path.name)
     _check_format(header, engine, path.name)
     with contents_of(path.name):
         rules = engine.rules(**header["rules"])
-        numbers = np.frombuffer(content, "<f4").astype(np.float32)
-        games = checks.whole("games", header["games"], 1, MAX_TRAINING_GAMES)
-        seed = checks.whole("seed", header["seed"], 0, checks.MAX_SEED)
-        weights = Weights(rules, numbers, games, seed)
-        fits = len(numbers) == weight_count(rules) and np.isfinite(numbers).all()
-        if not fits or weights.digest != header["digest"]:
-            raise ValueError("its weights are not those that its header describes")
+        return _checked(rules, header, content, weight_count(rules))
+
+
+def read_learned(file: BinaryIO, name: str, rules: Any, as_given: bool = False) -> Weights:
+    """A rulebook's weights. `rules` is the user's rulebook or its class, as no file holds code.
+
+    With `as_given` they are taken to be for these very rules, whatever they were trained for.
+    """
+    header, content = _members(file, name)
+    _check_format(header, None, name)
+    with contents_of(name):
+        require_code(rules := rules if as_given else rules_in(header, rules))
+        notes = header["notes"]
+        players = engine_of(rules).checked_players(notes["players"])
+        checks.whole("width", notes["width"], 1, 10**6)
+        rows = len(checks.items("names", notes["names"], 1, 10**6))
+        return _checked(rules, header, content, network.weight_count(rows, players))
+
+
+def _checked(rules: BaseRules, header: dict[str, Any], content: bytes, count: int) -> Weights:
+    numbers = np.frombuffer(content, "<f4").astype(np.float32)
+    games = checks.whole("games", header["games"], 0, MAX_TRAINING_GAMES)
+    seed = checks.whole("seed", header["seed"], 0, checks.MAX_SEED)
+    weights = Weights(rules, numbers, games, seed, header.get("notes"))
+    fits = len(numbers) == count and np.isfinite(numbers).all()
+    if not fits or weights.digest != header["digest"]:
+        raise ValueError("its weights are not those that its header describes")
     return weights
 
 
-def _members(path: Path) -> tuple[Any, bytes]:
+def _members(file: BinaryIO, name: str) -> tuple[Any, bytes]:
     """A weights file's header and the bytes of its numbers; None and none for another file."""
-    with path.open("rb") as file:
-        ours = HEADER.encode() in file.read(100)
-        try:
-            with zipfile.ZipFile(file) as archive:
-                header = json.loads(archive.open(HEADER).read(MAX_BYTES))
-                return header, archive.open(NUMBERS).read(MAX_BYTES)
-        except MemoryError:
-            raise
-        except Exception:  # zipfile has many kinds of error for a broken archive
-            if ours:
-                raise ValueError(f"{path.name} is truncated or damaged") from None
-            return None, b""
+    ours = HEADER.encode() in file.read(100)
+    try:
+        with zipfile.ZipFile(file) as archive:
+            header = json.loads(archive.open(HEADER).read(MAX_BYTES))
+            return header, archive.open(NUMBERS).read(MAX_BYTES)
+    except MemoryError:
+        raise
+    except Exception:  # zipfile has many kinds of error for a broken archive
+        if ours:
+            raise ValueError(f"{name} is truncated or damaged") from None
+        return None, b""
 
 
-def _check_format(header: Any, engine: Engine, name: str) -> None:
+def _check_format(header: Any, engine: Engine | None, name: str) -> None:
     """Refuse what another program wrote, another game, or a later gamelab."""
     stated = str(header.get("format")) if isinstance(header, dict) else ""
-    if stated != FORMAT.format(game=engine.name):
-        other = re.fullmatch(FORMAT.format(game=r"(\w{1,40})"), stated)
-        advice = f": open it with {other[1]}.load_agent" if other else ""
-        raise ValueError(f"{name} is not a file of {engine.title} weights{advice}")
+    if stated != (FORMAT.format(game=engine.name) if engine else LEARNED):
+        if not (other := re.fullmatch(FORMAT.format(game=r"(\w{1,40})"), stated)) and not engine:
+            raise ValueError(f"{name} was not saved by gamelab")
+        opener = other and ("gamelab.load" if stated == LEARNED else f"{other[1]}.load_agent")
+        advice = f": open it with {opener}" if opener else ""
+        whose = engine.title if engine else "a rulebook's"
+        raise ValueError(f"{name} is not a file of {whose} weights{advice}")
     check_envelope(header, stated, VERSION, name)

@@ -48,6 +48,7 @@ SPECS = {
         {"nodes": _count(search.NODES, 0, search.MAX_NODES), "weights": weights_parameter(Rules)},
         unit=EXPECTED_SCORE,
         span=SPAN,
+        tuned=True,
     ),
     "adaptive": AgentSpec(
         search.choose_as_expert,
@@ -56,6 +57,7 @@ SPECS = {
         {"nodes": Parameter(None, _nodes_or_none)},
         unit=EXPECTED_SCORE,
         span=SPAN,
+        tuned=True,
     ),
 }
 AGENTS = listing(SPECS)

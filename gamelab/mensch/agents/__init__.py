@@ -41,6 +41,7 @@ def _by_network(name: str, summary: str, **parameters: Parameter) -> AgentSpec:
         {"nodes": nodes} | parameters,
         unit=ChanceUnit("chance to win"),
         plain=functools.partial(network.choose_on_any_board, name),
+        tuned=True,
     )
 
 

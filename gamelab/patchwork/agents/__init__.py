@@ -45,6 +45,7 @@ SPECS = {
         BUDGET,
         unit="expected lead",
         span=SPAN,
+        tuned=True,
     ),
     "watchful": AgentSpec(
         expert,
@@ -53,6 +54,7 @@ SPECS = {
         BUDGET,
         unit="expected lead",
         span=SPAN,
+        tuned=True,
     ),
 }
 AGENTS = listing(SPECS)

@@ -423,4 +423,5 @@ ESTIMATOR = Estimator(
     prepare_estimate,
     source=f"a search of {ESTIMATE_NODES:,} positions",
     luck="only the shuffle of the circle, which counts as part of the start: Patchwork has no dice",
+    quick=False,
 )

@@ -38,12 +38,14 @@ SPECS = {
         },
         unit="expected payout",
         span=lambda rules, players: players - 1,
+        tuned=True,
     ),
     "balanced": AgentSpec(
         choose_in_balance,
         "Plays duels near equilibrium, so that studying it gains little, and mixes its bids.",
         unit=ChanceUnit("chance to win"),
         compiled=False,
+        tuned=True,
     ),
 }
 AGENTS = listing(SPECS)

@@ -40,6 +40,7 @@ SPECS = {
         prepare_expert,
         {"weights": weights_parameter(Rules)},
         unit=WINNING,
+        tuned=True,
     ),
     "master": AgentSpec(
         play_to_win,
@@ -47,6 +48,7 @@ SPECS = {
         functools.partial(prepare_expert, solves_endgames=True),
         {"weights": weights_parameter(Rules)},
         unit=WINNING,
+        tuned=True,
     ),
 }
 AGENTS = listing(SPECS)
