@@ -144,8 +144,12 @@ def figure_of(ax: Axes) -> Figure:
     return cast(Figure, ax.get_figure(root=True))
 
 
+def _colours_in(settings: mpl.RcParams) -> list[str]:
+    return list(map(to_hex, settings["axes.prop_cycle"].by_key().get("color", SERIES)))
+
+
 def _settings() -> dict[Any, Any]:
-    unchosen = mpl.rcParams["axes.prop_cycle"] == mpl.rcParamsDefault["axes.prop_cycle"]
+    unchosen = _colours_in(mpl.rcParams) == _colours_in(mpl.rcParamsDefault)
     return THEME | _font_settings() | (PALETTE if unchosen else {})
 
 
@@ -160,7 +164,7 @@ def set_theme() -> None:
 
 def palette(count: int = len(SERIES)) -> list[str]:
     """So many colours for the plot that is being drawn: its `color`, then the user's or ours."""
-    usual = map(to_hex, mpl.rcParams["axes.prop_cycle"].by_key().get("color", SERIES))
+    usual = _colours_in(mpl.rcParams)
     colours = [*_chosen.get(), *(colour for colour in usual if colour not in _chosen.get())]
     return list(itertools.islice(itertools.cycle(colours), count))
 

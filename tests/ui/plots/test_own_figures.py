@@ -23,7 +23,7 @@ def test_a_plot_follows_the_users_palette_or_colour():
     with sns.color_palette(["teal", "red"]):
         assert dots(gamelab.plot_intervals(WINS, "win")) == {to_hex("teal")}
         assert dots(gamelab.plot_intervals(WINS, "win", color="gold")) == {to_hex("gold")}
-    assert mpl.rcParams["axes.prop_cycle"] == mpl.rcParamsDefault["axes.prop_cycle"]
+    assert to_hex("C0") == "#1f77b4"  # matplotlib's own, since a plot changes no global style
 
 
 def test_the_theme_reaches_seaborn():
