@@ -16,6 +16,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def small_budgets():
+    """The learner behind "best" trains for a moment, and looks a short way ahead."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gamelab.core.experiments.learning.BEST_EFFORT", 200_000)
+        patch.setattr("gamelab.core.experiments.learning.TRAIN_EFFORT", 400_000)
+        patch.setattr("gamelab.core.experiments.learning.CURVE_ROUNDS", (0,))
+        patch.setattr("gamelab.core.experiments.learning.FEWEST_TESTS", 2)
+        patch.setattr("gamelab.core.solvers.learner.SURVEYED_STEPS", 1_200)
+        patch.setattr("gamelab.core.solvers.learner.ERROR_EFFORT", 50_000)
+        patch.setattr("gamelab.core.solvers.learner.MOVE_EFFORTS", (2_000, 2_000))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def tidy(tmp_path, monkeypatch):
     """Each test works in an empty folder, its tables do not pause, and its figures are closed."""

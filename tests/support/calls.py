@@ -45,6 +45,7 @@ VALID = {
         "source": lambda: battle(pig),
         "Viewer.agents": None,
         "solve.rules": Pig(goal=5),
+        "train.rules": Pig(goal=5),
         "check_game.rules": Pig(goal=5),
         "Game.rules": Pig(goal=5),
         "from_position.rules": Pig(goal=5),

@@ -30,7 +30,7 @@ VERSION = 1
 """Raise it whenever the same training would give another agent."""
 
 # Set by hand, in the learner's units of effort.
-TRAIN_EFFORT, BEST_EFFORT = 85_000_000, 40_000_000
+TRAIN_EFFORT, BEST_EFFORT = 80_000_000, 36_000_000
 TRIAL_SHARE, CURVE_SHARE = 0.12, 0.015
 """What a trial, and a point on the curve, may cost beside the self-play."""
 FEWEST_TESTS, MOST_TESTS = 4, 400
@@ -66,12 +66,11 @@ def _lead(learner: Learner, agent: Any, rival: Any, effort: float) -> Interval:
     return mean_interval(results[:, 0] - others.mean(axis=1))
 
 
-def _begun(referee: Referee, seed: int, effort: float) -> Learner:
+def _informed(plain: Learner, effort: float) -> Learner:
     """A learner that starts from the game's estimate, unless that misleads under these rules."""
-    plain = Learner(referee, seed, prior=False)
-    if prior_for(referee) is None:
+    if prior_for(plain.referee) is None:
         return plain
-    informed = Learner(referee, seed, prior=True)
+    informed = Learner(plain.referee, plain.seed, prior=True)
     lead = _lead(informed, _quick(informed), _quick(plain), TRIAL_SHARE * effort / 2)
     return plain if lead.high < 0 else informed
 
@@ -137,18 +136,16 @@ def train(
     engine = checked_engine(rules)
     count = engine.checked_players(players)
     game = wiring.games[engine.name]() if engine.kernels and engine.name in wiring.games else None
-    if hasattr(game, "train"):
-        return game.train(rules, games=games, seed=seed, progress=progress)  # type: ignore[union-attr]
+    if game and hasattr(game, "train"):
+        return game.train(rules, games=games, seed=seed, progress=progress)
     if engine.kernels and not engine.rulebook:
         raise TypeError(f"rules must be a rulebook, and {engine.title} has only compiled rules")
     games = None if games is None else checks.whole("games", games, 1, MAX_GAMES)
     seed, show = checks.seed(seed), checks.flag("progress", progress)
-    referee = Referee(rulebook_of(rules), count)
-    effort = TRAIN_EFFORT
-    if games:
-        plain = Learner(referee, seed, prior=False)
-        effort = min(games * plain.moves_a_game * plain.branching * plain.pace, effort)
-    learner = _begun(referee, seed, effort)
+    plain = Learner(Referee(rulebook_of(rules), count), seed, prior=False)
+    one_game = plain.moves_a_game * plain.branching * plain.pace
+    effort = min(games * one_game, TRAIN_EFFORT) if games else TRAIN_EFFORT
+    learner = _informed(plain, effort)
     try:
         _learn(learner, games, effort, show)
     except KeyboardInterrupt:
@@ -164,7 +161,7 @@ def learned(rules: Rulebook, players: int) -> Weights:
     path = cache.root() / "learned" / f"{found.digest}.weights"
     with contextlib.suppress(OSError, ValueError), path.open("rb") as file:
         return read_learned(file, path.name, rules, as_given=True)
-    learner = _begun(Referee(rules, players), 0, BEST_EFFORT)
+    learner = _informed(Learner(Referee(rules, players), 0, prior=False), BEST_EFFORT)
     _learn(learner, None, BEST_EFFORT, show=True)
     weights = learner.knowledge()
     if not found.unseen:  # otherwise an edit of the rules might go unnoticed

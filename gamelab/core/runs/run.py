@@ -265,7 +265,7 @@ PARQUET, ZIP = b"PAR1", b"PK\x03\x04"
 
 
 def load(path: str | os.PathLike[str], rules: Any = None) -> Any:
-    """The `Run`, the `Game` or a rulebook's trained agent in a saved file, whatever the file is called.
+    """The `Run`, the `Game` or a rulebook's trained agent in a saved file of any name.
 
     A file holds no code, so to replay the games of your own rulebook, pass its class as `rules`.
     """

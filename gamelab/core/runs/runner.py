@@ -91,6 +91,14 @@ def column_types(engine: Engine, luck: bool = False) -> dict[str, Any]:
     )
 
 
+def judge_of(spec: RunSpec) -> Any:
+    """What measures a run's luck, for this thread."""
+    from ..solvers.judges import judge_for
+
+    start = spec.start and spec.start._position
+    return judge_for(spec.rules, spec.players, start, spec.judge_weights)
+
+
 class BaseRunner:
     """Plays a run's games. It belongs to the thread that made it."""
 
@@ -104,12 +112,6 @@ class BaseRunner:
     def _play_many(self, first: int, outcomes: Outcomes) -> None:
         """Play games among compiled agents into all rows, with no return to Python."""
         raise NotImplementedError
-
-    def _judge(self) -> Any:
-        from ..solvers.judges import judge_for
-
-        spec = self.spec
-        return judge_for(spec.rules, spec.players, spec.start and spec.start._position)
 
     def _add_luck(self, game: int, log: Array, judge: Any, luck: Array) -> None:
         """Add up each seat's luck in the game that was just played."""
@@ -136,7 +138,7 @@ class BaseRunner:
         )
         self._begin_chunk(first, outcomes)
         logs, failures = {}, []
-        judge = self._judge() if luck else None
+        judge = judge_of(spec) if luck else None
         luck_by_seat = np.zeros((count * luck, spec.players))
         singly = min(max(record - first, 0), count) if spec.compiled and not judge else count
         for row, game in enumerate(range(first, first + singly)):

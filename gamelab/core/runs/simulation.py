@@ -22,7 +22,7 @@ from .checkpoint import Checkpoint, checkpoint_at
 from .intervals import NO_LUCK
 from .parallel import checked_jobs, in_chunks
 from .run import RowCollector, Run, runner_for
-from .runner import Chunk
+from .runner import Chunk, judge_of
 from .spec import RunSpec, make_spec
 
 MAX_GAMES = 20_000_000
@@ -61,7 +61,9 @@ def simulate(
     ['ad-eager', 'random']
     """
     spec = make_spec(rules, agents, seed, shuffle_seats, move_limit, start)
-    spec = dataclasses.replace(spec, luck=checks.flag("luck", luck))
+    if checks.flag("luck", luck):
+        judge = judge_of(spec)
+        spec = dataclasses.replace(spec, luck=True, judge_weights=judge and judge.weights)
     run = play_spec(spec, games, jobs, progress, record, on_error, checkpoint, seed is not None)
     if luck and not run.games["luck"].any():
         warnings.warn(NO_LUCK, stacklevel=2)

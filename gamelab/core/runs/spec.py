@@ -33,6 +33,8 @@ class RunSpec:
     """A tournament's seatings, which its games take in turn: a row of players each."""
     luck: bool = False
     """Whether each game's luck is measured too, which changes nothing in it."""
+    judge_weights: Any = None
+    """The learner's weights by which luck is measured, so that no worker has to train them."""
     keyed_turns: bool = False
     """Whether a rulebook's `turns` are those that key its dice, even where its game has `is_turn`.
     Files from before version 3 of the format have them so."""

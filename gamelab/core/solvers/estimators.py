@@ -24,6 +24,8 @@ class Judge:
     source: str | None
     """Where its estimates come from; None if its values are exact."""
     luck: str = Estimator.luck
+    weights: Any = None
+    """The learner's, if it judges by them."""
 
     def values(self, position: Any) -> Array:
         """Each seat's share of the win, or a lone player's score."""

@@ -22,6 +22,7 @@ from .estimators import CompiledJudge, Judge, usual_estimate, usual_estimator
 from .rulebook_engine import is_solved, overrides
 from .solve import known_solution
 from .valuer import valuer_for
+from .weights import Weights
 
 TRIED_OUTCOMES = 64
 """A rulebook's roll with more outcomes than this is compared with a sample of them."""
@@ -60,10 +61,12 @@ class RulebookJudge(Judge):
         return np.average(values, axis=0, weights=[float(weight) for _, weight in weighted])
 
 
-def judge_for(rules: Any, players: int, start: Any = None) -> Judge | None:
+def judge_for(
+    rules: Any, players: int, start: Any = None, weights: Weights | None = None
+) -> Judge | None:
     """The best judge that a game has; None only for a compiled one without an estimator.
 
-    `start` is the position to go on from.
+    `start` is the position to go on from, and `weights` those of "best", if they are at hand.
     """
     if engine_of(rules).kernels:
         return CompiledJudge(rules, players) if engine_of(rules).kernels.estimator else None
@@ -77,9 +80,11 @@ def judge_for(rules: Any, players: int, start: Any = None) -> Judge | None:
         judge = RulebookJudge(referee, usual_estimate(referee), estimator.source)
         judge.luck = estimator.luck
         return judge
-    weights = wiring.learned(rules, players)
+    weights = weights or wiring.learned(rules, players)
     source = f"a network that learned these rules from {counted(weights.games, 'game')}"
-    return RulebookJudge(referee, valuer_for(rules, weights).of_any, source)
+    judge = RulebookJudge(referee, valuer_for(rules, weights).of_any, source)
+    judge.weights = weights
+    return judge
 
 
 def luck_by_step(game: Game, judge: Judge, first: int = 0, values: Array | None = None) -> Array:

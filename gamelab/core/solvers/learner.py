@@ -27,8 +27,9 @@ from .weights import Weights
 
 # All set by hand.
 ROUNDS, BATCH = 200, 128
-RATES, PRIOR_RATES = (0.003, 0.0001), (0.001, 0.00005)
+RATES, PRIOR_RATES = (0.002, 0.00005), (0.0005, 0.00003)
 """The first learning rate and the last; smaller where an estimate knows most of the game."""
+WEIGHT_DECAY = 1e-4
 SURVEYED_STEPS, SURVEYED_POSITIONS = 8_000, 3_000
 MAX_POSITIONS = 3_000
 """After these a game is broken off."""
@@ -36,8 +37,8 @@ AVERAGED_OUTCOMES = 12
 """A roll with no more outcomes than this is tried in every way, which takes its luck out."""
 EXPLORATIONS = 2
 """The random moves in a game, on average, but no more than one in five."""
-MOVE_EFFORT = 100_000
-"""What looking ahead beyond the turn may cost."""
+GAME_EFFORT, MOVE_EFFORTS = 2_000_000, (20_000, 200_000)
+"""What a seat may spend on looking beyond its turns; and the least and the most for one move."""
 ERROR_EFFORT, ERROR_OUTCOMES = 1_000_000, 36
 
 
@@ -92,7 +93,8 @@ class Learner:
         choosing = [step for step in steps if step[1] >= 0] or steps
         self.moves_a_game = len(choosing) / len(games)
         self.pace, self.branching = self._pace(choosing[:: len(choosing) // 40 + 1])
-        self.notes["nodes"] = int(MOVE_EFFORT / self.pace)
+        one_move = np.clip(GAME_EFFORT * referee.players / self.moves_a_game, *MOVE_EFFORTS)
+        self.notes["nodes"] = math.ceil(one_move / self.pace)
 
     def _first_weights(self, shares: list[float]) -> Array:
         """An input that is seldom on begins near zero, or its noise would never be trained away."""
@@ -106,14 +108,13 @@ class Learner:
         return weights
 
     def _pace(self, steps: list[Any]) -> tuple[float, float]:
-        """The effort of trying one move and valuing it, in steps of a quarter; and their number."""
+        """The effort of trying one move and valuing it, roughly; and the moves in a position."""
         valuer, referee = self.valuer, self.referee
         counts = [len(valuer.afters(*step)) for step in steps]
-        tried = [self.rng.choice(valuer.afters(*step)) for step in steps]
         making = _lines_run(lambda: [valuer.afters(*step) for step in steps]) / sum(counts)
-        reading = _lines_run(lambda: [valuer.read(s, referee.to_move(s)) for s in tried])
-        effort = 0.06 * (making + reading / len(steps)) + 0.08 * valuer.inputs.width
-        effort += 25 * bool(valuer.prior)
+        reading = _lines_run(lambda: [valuer.read(s, referee.to_move(s)) for s, _ in steps])
+        effort = 0.085 * (making + reading / len(steps)) + 0.05 * valuer.inputs.width
+        effort += 60 * bool(valuer.prior)
         return 1.25 ** round(math.log(effort, 1.25)), sum(counts) / len(counts)
 
     def use(self, weights: Array) -> None:
@@ -179,8 +180,10 @@ class Learner:
                     yield Examples(*map(np.array, zip(*positions, strict=True)))
 
         # The longer a game, the further back a result must be traced.
-        trace_decay = 1 - 1 / max(math.sqrt(self.moves_a_game), 3)
-        td_lambda = TDLambda(self._gradient, trace_decay, square_decay=0.999, weight_decay=1e-5)
+        trace_decay = 1 - 1.5 / max(math.sqrt(self.moves_a_game), 3)
+        td_lambda = TDLambda(
+            self._gradient, trace_decay, square_decay=0.999, weight_decay=WEIGHT_DECAY
+        )
         replay = Replay({self.referee.players: BATCH}, np.random.default_rng(self.seed))
         rates = np.geomspace(*(PRIOR_RATES if self.valuer.prior else RATES), ROUNDS)
         td_lambda.train(self.weights, play_round, rates, replay)

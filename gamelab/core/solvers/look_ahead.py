@@ -11,7 +11,7 @@ from ..model.referee import Referee, blamed
 from ..model.rolls import size_of
 from ..native.kernels import CHANCE, OVER, SHARED, Array, kernel
 
-TURN_ALLOWANCE = 5
+TURN_ALLOWANCE = 10
 """The rest of the turn may take this many times the nodes, since most of its states are merged."""
 HASTE = 1e-10
 """What a move takes off a value, so that of equal moves the one that gets there sooner is best."""

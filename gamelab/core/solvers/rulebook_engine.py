@@ -164,10 +164,10 @@ def _learner(
 ) -> int:
     """The move that looks best; or the usual agent's, where a trial found that to be safer."""
     notes = weights.notes
-    nodes = notes["nodes"] if nodes is None else nodes
+    nodes = 0 if len(moves) == 1 else notes["nodes"] if nodes is None else nodes
     values[:] = valuer_for(view.rules, weights).of_moves(view, nodes, rng)
     chosen, usual = int(values.argmax()), usual_agent(view.rules, view.players)
-    if notes["margin"] == 0 or usual is None or len(moves) == 1:
+    if notes["margin"] == 0 or usual is None:
         return chosen
     other = choose_as(usual, view, moves, rng)
     clear = notes["margin"] is not None and values[chosen] - values[other] > notes["margin"]

@@ -48,7 +48,7 @@ class Notes(TypedDict, total=False):
 
 
 def prior_for(referee: Referee) -> Callable[[Any], Any] | None:
-    """What is known before any learning: the rulebook's estimate, or its game's if that is quick."""
+    """What is known beforehand: the rulebook's estimate, or its game's if that is quick."""
     if defines(referee.rules, "estimate"):
         return functools.partial(referee.per_seat, "estimate")
     estimator = usual_estimator(referee)
