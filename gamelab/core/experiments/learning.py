@@ -23,7 +23,7 @@ from ..runs.simulation import simulate
 from ..solvers.learner import MAX_POSITIONS, ROUNDS, Learner
 from ..solvers.rulebook_engine import choose_as, usual_agent
 from ..solvers.training import MAX_GAMES, LearnedAgent, TrainedAgent
-from ..solvers.valuer import WORLDS, prior_for
+from ..solvers.valuer import QUICK_WORLDS, prior_for
 from ..solvers.weights import Weights, read_learned, write_weights
 
 VERSION = 1
@@ -44,7 +44,7 @@ def _quick(learner: Learner) -> Callable[..., Any]:
 
 def _test_games(learner: Learner, effort: float) -> int:
     """How many games some effort pays for."""
-    samples = WORLDS if learner.referee.engine.hides else 1
+    samples = QUICK_WORLDS if learner.referee.engine.hides else 1
     one_game = learner.moves_a_game * (samples * learner.branching * learner.pace + 150)
     return min(max(int(effort / one_game), FEWEST_TESTS), MOST_TESTS)
 
@@ -94,8 +94,10 @@ def _margin(learner: Learner, effort: float) -> float | None:
 def _learn(learner: Learner, games: int | None, effort: float, show: bool) -> None:
     untrained, aim = _quick(learner), learner.referee.aim
 
+    count = _test_games(learner, CURVE_SHARE * effort)
+    tested = CURVE_ROUNDS if count > FEWEST_TESTS else (0,)
+
     def note_strength() -> None:
-        count = _test_games(learner, CURVE_SHARE * effort)
         found = mean_interval(_results(learner, _quick(learner), untrained, count)[:, 0])
         if aim == "win":
             found = Interval(found.value, max(found.low, 0), min(found.high, 1))
@@ -109,7 +111,7 @@ def _learn(learner: Learner, games: int | None, effort: float, show: bool) -> No
         def on_round(number: int) -> None:
             advance(1)
             curve = learner.notes["curve"]
-            if number in CURVE_ROUNDS and (not curve or curve[-1]["games"] < learner.games):
+            if number in tested and (not curve or curve[-1]["games"] < learner.games):
                 note_strength()
 
         learner.train(games, effort, on_round)

@@ -139,6 +139,7 @@ def compare_rules(
                 rows.append(_row(*table, games, seed, jobs))
             advance(1)
     found = pd.DataFrame(rows, pd.Index(names, name="rules"))
-    rival = "itself, erring in one move of five" if weaker is None else label_of(tables[0][3])
-    found.attrs = {"games": games, "seed": seed, "weaker": rival}
+    first = tables[0][3]
+    name = "itself, erring in one move of five" if first is None else label_of(first)
+    found.attrs = {"games": games, "seed": seed, "weaker": name}
     return found

@@ -30,7 +30,7 @@ ROUNDS, BATCH = 200, 128
 RATES, PRIOR_RATES = (0.002, 0.00005), (0.0005, 0.00003)
 """The first learning rate and the last; smaller where an estimate knows most of the game."""
 WEIGHT_DECAY = 1e-4
-SURVEYED_STEPS, SURVEYED_POSITIONS = 8_000, 3_000
+SURVEYED_GAMES, SURVEYED_STEPS, SURVEYED_POSITIONS = 80, 8_000, 3_000
 MAX_POSITIONS = 3_000
 """After these a game is broken off."""
 AVERAGED_OUTCOMES = 12
@@ -77,7 +77,9 @@ class Learner:
         self.referee, self.seed, self.rng = referee, seed, random.Random(seed)
         self.games = self.spent = 0
         survey = itertools.groupby(wander(referee, SURVEYED_STEPS), key=lambda step: step[0])
-        games = [[step[1:] for step in game] for _, game in survey]
+        games = [
+            [step[1:] for step in game] for _, game in itertools.islice(survey, SURVEYED_GAMES)
+        ]
         first = referee.per_seat("scores", games[0][0][0])
         gains = np.subtract([referee.per_seat("scores", game[-1][0]) for game in games], first)
         unit = max(gains.std(), np.abs(gains).mean() / 4) or 1.0

@@ -21,8 +21,8 @@ from .inputs import Inputs, Slot, fields_in
 from .look_ahead import look_ahead
 from .weights import Weights
 
-WORLDS = 16
-"""The samples of what is hidden over which it looks ahead."""
+WORLDS, QUICK_WORLDS = 16, 4
+"""The samples of what is hidden over which it looks ahead; and those with no nodes."""
 LEAST_CHANCE = 1e-4
 
 
@@ -131,7 +131,8 @@ class Valuer:
 
     def of_moves(self, view: View, nodes: int, rng: np.random.Generator) -> Array:
         """What each legal move is worth to its seat, on average over what it cannot see."""
-        referee, count = self.referee, WORLDS if self.referee.engine.hides else 1
+        referee = self.referee
+        count = 1 if not referee.engine.hides else WORLDS if nodes else QUICK_WORLDS
         worlds = [referee.redraw(view.state, view._seat, rng) for _ in range(count)]
         found = [look_ahead(referee, each, self, nodes // count, self.lasting) for each in worlds]
         return np.mean(found, axis=0)

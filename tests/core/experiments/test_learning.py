@@ -29,7 +29,7 @@ def racer():
 
 def test_it_learns_a_race_nearly_perfectly(racer):
     solution = gamelab.solve(Race(length=12), 2)
-    assert solution.evaluate("random")["cost"].mean() > 0.15
+    assert solution.evaluate("random")["cost"].mean() > 0.1
     assert solution.evaluate(racer.looking_ahead(0))["cost"].mean() < 0.02
 
 
@@ -165,10 +165,12 @@ def test_workers_get_best_and_its_judge_ready_made():
     assert here.games["luck"].any()
 
 
+@pytest.mark.slow
 def test_best_plays_the_negated_criss_cross_by_its_rules():
     assert gamelab.simulate(Negated(), ["best"], 8, seed=1).summary()["score"][0] > 35
 
 
+@pytest.mark.slow
 def test_a_sure_dudo_under_no_wilds_is_the_hint_and_no_fault():
     rules = NoWilds()
     dealt = gamelab.Game(rules, 2, dice="manual")

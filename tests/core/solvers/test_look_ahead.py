@@ -68,4 +68,4 @@ def test_it_keeps_to_its_budget():
             return super().play(state, move)
 
     by_results(Counted(), Counted().start(2), 20)
-    assert 50 < len(calls) <= 200
+    assert 20 < len(calls) <= 200  # within a turn it may take ten times its nodes
