@@ -15,7 +15,7 @@ import numpy as np
 from .. import checks
 from ..files.paths import FileInUseError, check_ending, free_path, locked, remove_drafts
 from ..fingerprint import VERSION, Fingerprint
-from ..model.agents import Agent
+from ..model.agents import BEST, Agent
 from ..model.rulebook import Rulebook
 from ..model.saved_games import contents_of
 from ..model.saved_rulebooks import alike, has_code
@@ -42,6 +42,21 @@ def checkpoint_at(path: Any, spec: RunSpec, record: int, seed_given: bool) -> It
         yield Checkpoint(path, spec, record, seed_given)
 
 
+def _with_best_as_begun(spec: RunSpec, path: Path) -> RunSpec:
+    """A rulebook's "best" goes on as the agent that it was, which may have been trained anew."""
+    best = [isinstance(agent, Agent) and agent.name == BEST for agent in spec.agents]
+    if any(best) and isinstance(spec.rules, Rulebook):
+        with contextlib.suppress(ValueError):  # whatever else differs is refused later
+            begun = open_run(path, spec.rules)[0]._spec
+            seats = zip(best, begun.labels, spec.labels, begun.agents, spec.agents, strict=True)
+            agents = [
+                (old or new) if is_best and label == now else new
+                for is_best, label, now, old, new in seats
+            ]
+            return dataclasses.replace(spec, agents=tuple(agents))
+    return spec
+
+
 class Checkpoint:
     """A run's file. It is an ordinary saved run, with fingerprints of a user's code.
 
@@ -56,7 +71,7 @@ class Checkpoint:
         self.earlier, resume = open_run(path) if path.exists() else (None, None)
         if self.earlier is not None and not seed_given:
             spec = dataclasses.replace(spec, seed=self.earlier.seed)
-        self.spec = spec
+        self.spec = spec = spec if self.earlier is None else _with_best_as_begun(spec, path)
         described = describe_spec(spec)
         self.settings = {name: described[name] for name in SETTINGS} | {"record": record}
         self.unseen: set[str] = set()

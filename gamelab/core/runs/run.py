@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from .. import checks
+from ..errors import TuningWarning
 from ..files.paths import check_ending, checked_path, existing_file, own_version
 from ..files.text import read_text
 from ..model.game import view_before
@@ -177,7 +179,9 @@ class Run:
                     f"game {game} was not recorded, and its agent {label!r} is missing: "
                     f"pass the run's agents, as in replay({game}, agents=[...])"
                 )
-        again = runner_for(spec).play(game, 1, record=game + 1, go_on=True)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", TuningWarning)  # no one is choosing the agent now
+            again = runner_for(spec).play(game, 1, record=game + 1, go_on=True)
         if difference := again.difference(rows):
             raise ValueError(
                 f"game {game} cannot be replayed: an agent plays differently now, so that "

@@ -157,6 +157,15 @@ def test_a_saved_run_holds_the_weights_of_best(monkeypatch):
     assert gamelab.load("copy.parquet", rules=Pig).replay(3).history == run.replay(3).history
 
 
+def test_a_checkpoint_goes_on_with_the_best_that_began_it(monkeypatch):
+    arguments = Pig(goal=10), ["best", "random", "random"]
+    whole = gamelab.simulate(*arguments, 6, seed=1)
+    gamelab.simulate(*arguments, 3, seed=1, checkpoint="run")
+    other = gamelab.train(Pig(goal=10), players=3, games=2, seed=5)
+    monkeypatch.setattr(learning, "learned", lambda *_: other._weights)
+    assert gamelab.simulate(*arguments, 6, seed=1, checkpoint="run").games.equals(whole.games)
+
+
 @pytest.mark.slow
 def test_workers_get_best_and_its_judge_ready_made():
     rules, agents = Pig(goal=10), ["best", "random", "random"]

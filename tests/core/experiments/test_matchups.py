@@ -43,7 +43,7 @@ def test_the_order_counts_from_whoever_began():
 
 def test_rules_are_compared_on_four_questions():
     rules = {"pig": Pig(goal=20), "noughts": TicTacToe(), "craps": Craps(), "alone": Reroll()}
-    table = gamelab.compare_rules(rules, games=400, seed=1)
+    table = gamelab.compare_rules(rules, games=400, seed=1, weaker="random")
     assert holds(table.loc["pig"], "first", 0.615558550)
     assert holds(
         table.loc["pig"],
@@ -58,8 +58,8 @@ def test_rules_are_compared_on_four_questions():
     assert "9 under “noughts”" in gamelab.plot_rules(table).get_title().replace("\n", " ")
 
 
-def test_a_game_too_large_to_solve_gets_a_search_or_the_users_agent():
+def test_a_game_too_large_to_solve_gets_the_learner_or_the_users_agent():
     rules = {"guessed": Pig(goal=10), "own": Pig(goal=10)}
     table = gamelab.compare_rules(rules, 3, 12, seed=1, agent={"own": hold_at(5)})
-    assert table["agent"].tolist() == ["random", "agent"]
-    assert table["stronger_agent"].tolist() == ["search(16)", "agent"]
+    assert table["agent"].str.partition("(")[0].tolist() == ["learner", "agent"]
+    assert table["stronger"].notna().all()

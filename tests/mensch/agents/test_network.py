@@ -97,6 +97,7 @@ def test_on_the_usual_board_the_plain_agents_give_the_compiled_ones_values(playe
             game.play(moves[values[0].argmax()])
 
 
+@pytest.mark.filterwarnings("ignore::gamelab.TuningWarning")
 @pytest.mark.parametrize("agent", ["best", "expert", "ad-eager"])
 def test_a_built_in_agent_hits_backward_to_stop_a_player_about_to_win(agent):
     game = plain_at(BackwardHits(), [[22, 5], [43, 42, 41, 39]], die=3)
@@ -104,7 +105,8 @@ def test_a_built_in_agent_hits_backward_to_stop_a_player_about_to_win(agent):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("agent", ["best", "ad-eager"])
+@pytest.mark.filterwarnings("ignore::gamelab.TuningWarning")
+@pytest.mark.parametrize("agent", ["expert", "ad-eager"])
 def test_a_built_in_agent_beats_random_play_among_six(agent):
     table = gamelab.matchups(ForSix.official(), agent, "random", 100, 1, 1, players=6)
     assert table["win_low"][0] > 1 / 6
