@@ -1,10 +1,12 @@
-"""What taking the luck out gains, and how long a post-mortem takes."""
+"""What taking the luck out gains, how long a post-mortem takes, and what it leaves unexplained."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Iterator
 from typing import Any
+
+import pandas as pd
 
 import gamelab
 from gamelab import crisscross, mensch, patchwork, perudo, pickomino
@@ -17,6 +19,14 @@ TABLES: dict[str, tuple[Any, int, int, float | None]] = {
     "Mensch": (mensch, 4, 1000, 8),
     "Perudo": (perudo, 2, 1000, None),
     "Pickomino": (pickomino, 2, 1000, 5),
+}
+# A game, the rule of thumb that both players follow, and the games to analyse.
+CASUAL: dict[str, tuple[Any, str, int]] = {
+    "Criss Cross": (crisscross, "greedy", 100),
+    "Mensch": (mensch, "ad-hedge", 100),
+    "Patchwork": (patchwork, "greedy", 10),
+    "Perudo": (perudo, "idm", 100),
+    "Pickomino": (pickomino, "points", 100),
 }
 
 
@@ -41,6 +51,15 @@ def _gain(title: str, game: Any, players: int, games: int, least: float | None) 
     return Row(work, result) if least is None else Row(work, result, f"{least}×", gain >= least)
 
 
+def _unexplained(title: str, game: Any, agent: str, games: int) -> Row:
+    run = gamelab.simulate(game.Rules(), [agent] * 2, games, 2026, record=games)
+    players = pd.concat(gamelab.analyse(run.replay(number)).players for number in range(games))
+    mean = 100 * players[["unexplained", "own", "luck"]].abs().mean()
+    work = f"{title}, 2 × `{agent}`: mean size of `unexplained`, in percentage points"
+    beside = f"`own` {mean['own']:.0f}, `luck` {mean['luck']:.0f}; {games} games"
+    return Row(work, f"**{mean['unexplained']:.1f}**; {beside}")
+
+
 def speed() -> Iterator[Row]:
     """The rows of `make bench` for luck."""
     for title, table in TABLES.items():
@@ -52,3 +71,5 @@ def speed() -> Iterator[Row]:
         most = 10 if game is patchwork else 2
         work = f"{title}: the post-mortem of a game for {players}"
         yield Row(work, f"{seconds:.2f} s", f"under {most} s", seconds < most)
+    for title, casual in CASUAL.items():
+        yield _unexplained(title, *casual)

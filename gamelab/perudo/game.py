@@ -123,6 +123,8 @@ class Game(game.Game):
         kernels=KERNELS,
         rulebook=Rulebook,
         hides=True,
+        reveals=True,
+        round_of=lambda state: state.round + 1,
         is_turn=_is_turn,
     )
 

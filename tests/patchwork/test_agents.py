@@ -91,14 +91,13 @@ def test_watchful_opens_a_circle_that_the_expert_guards_against_an_empty_quilt()
 
 
 @pytest.mark.parametrize("name", ["expert", "watchful"])
-def test_every_move_has_a_value_and_none_beats_the_choice(name):
+def test_every_move_has_a_value(name):
     careless = patchwork.agent("greedy", policy="all", evaluation="bounding-box")
     game = gamelab.simulate(Rules(), [careless] * 2, 1, seed=3, record=1).replay(0)
     adviser = patchwork.agent(name, nodes=500)
     for position, _ in before_moves(game):
         values = position.hint(adviser)["value"]
         assert np.isfinite(values).all()
-        assert values[0] == values.max()
     assert (gamelab.review(game, adviser)["cost"] >= 0).all()
 
 

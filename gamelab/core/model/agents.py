@@ -88,8 +88,8 @@ class Agent:
             return legal[chosen]
         allowed = np.array([understand(move, legal, view) for move in offered])
         if chosen not in allowed:
-            rated = not np.isnan(values[allowed]).all()
-            chosen = allowed[np.nanargmax(values[allowed])] if rated else rng.choice(allowed)
+            ranks = ranks_of(_for_engine(self, view._adapter.engine), view, values, chosen)[allowed]
+            chosen = rng.choice(allowed) if np.isnan(ranks).all() else allowed[np.nanargmax(ranks)]
         return legal[chosen]
 
 
@@ -138,6 +138,20 @@ def evaluate_moves(agent: Agent, view: View, seed: int) -> tuple[list[Move], Arr
     choice = Choice(np.array(codes, np.int64), values, ready.weights, stream(seed))
     chosen = agent._spec.choose(book.record, state, ready.memory, choice)
     return [book[code] for code in codes], values, chosen
+
+
+def ranks_of(agent: Agent, view: View, values: Array, chosen: int) -> Array:
+    """How well an agent likes each move, right after `evaluate_moves`. Most go by their values."""
+    agent = resolve_best(agent, view.rules, view.players)
+    if agent._spec.ranks is None:
+        return values
+    return agent._spec.ranks(view, prepared(agent, view.rules, view.players).memory, values, chosen)
+
+
+def error_of(agent: Agent, view: View) -> float:
+    """How far an agent's value for a move is typically off in a position."""
+    error = resolve_best(agent, view.rules, view.players)._spec.error
+    return error(view) if error else prepared(agent, view.rules, view.players).error
 
 
 def _for_engine(agent: Agent, engine: Engine) -> Any:

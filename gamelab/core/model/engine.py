@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,6 +60,15 @@ class AgentSpec:
     """False for an agent that only a function of the game's makes."""
     span: float | Callable[[Any, int], float | None] = 1.0
     """Roughly how far a sure win lies from a sure loss in that unit, for grading costs."""
+    doubt: Callable[[Any], float] | None = None
+    """`doubt(view)`, where values are leads: the lead that makes the odds of a win e to 1."""
+    error: Callable[[Any], float] | None = None
+    """`error(view)`, for an agent whose `AgentData.error` would depend on the position."""
+    mix: Callable[[Any], Collection[Move]] | None = None
+    """`mix(view)`: the moves that it draws its own from. None of them costs anything."""
+    ranks: Callable[[Any, Record, Array, int], Array] | None = None
+    """`ranks(view, memory, values, chosen)`, just after a choice that did not go by the values
+    alone: how well it likes each move. It goes by these where its choice is not allowed."""
     plain: Callable[..., int] | None = None
     """`plain(view, moves, values, rng, **parameters)`: how it plays the game's rulebook where the
     compiled rules have no such position, or other moves."""
@@ -179,6 +188,10 @@ class Engine:
     counts: tuple[str, ...] = ()
     hides: bool = False
     """Whether a seat cannot see everything."""
+    reveals: bool = False
+    """Whether all that was hidden has been shown by the time that a position hides nothing."""
+    round_of: Callable[[Any], int] | None = None
+    """`round_of(state)`, from 1, in a game whose players count rounds and not turns."""
     random_start: bool = False
     """Whether a random seat begins, rather than seat 0."""
     move_limit: int = 100_000

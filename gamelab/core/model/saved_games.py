@@ -21,6 +21,7 @@ from .saved_rulebooks import (
     state_in,
     state_text,
 )
+from .secrets import spoiler
 
 if TYPE_CHECKING:
     from .game import Game
@@ -167,7 +168,8 @@ def take_step(game: Game, step: dict[str, Any]) -> None:
 
 def game_json(game: Game, **more: Any) -> str:
     """A saved game's text, a step to a line. `more` adds fields, or replaces them."""
-    document = envelope(GAME_FORMAT, game.rules) | describe_game(game) | more
+    warning = {"warning": said} if (said := spoiler(game, with_seed=True)) else {}
+    document = envelope(GAME_FORMAT, game.rules) | warning | describe_game(game) | more
     steps = ",\n".join(f"  {json.dumps(step)}" for step in document.pop("steps"))
     fields = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in document.items())
     return f'{{\n{fields} "steps": [\n{steps}\n ]\n}}\n'

@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import checks, wiring
 from ..model.adapters import compiled_view
-from ..model.agents import RANDOM, built_in, evaluate_moves, span_of, unit_of
+from ..model.agents import RANDOM, built_in, evaluate_moves, ranks_of, span_of, unit_of
 from ..model.engine import AgentData, AgentSpec, Engine, Move, Parameter
 from ..model.game import Game
 from ..model.moves import locate
@@ -65,13 +65,14 @@ def _as_in_twin(
     known, worth, chosen = evaluate_moves(agent, twin, int(rng.integers(2**62)))
     if view.players == 1 and isinstance(unit_of(agent, twin.rules, 1), ChanceUnit):
         worth[:] = np.nan  # a lone player always wins, and plays for points
-    worth_of = {(type(move), move): value for move, value in zip(known, worth, strict=True)}
-    values[:] = [worth_of.get((type(move), move), np.nan) for move in moves]
+    place_of = {(type(move), move): place for place, move in enumerate(known)}
+    places = [place_of.get((type(move), move), len(known)) for move in moves]
+    values[:] = np.append(worth, np.nan)[places]
     if (index := locate(known[chosen], moves)) is not None:
         return index
     if np.isnan(values).all():
         return choose_randomly(view, moves, values, rng)
-    return int(np.nanargmax(values))
+    return int(np.nanargmax(np.append(ranks_of(agent, twin, worth, chosen), np.nan)[places]))
 
 
 def is_solved(rules: Any, players: int, state: Any) -> bool:
@@ -222,6 +223,7 @@ def specs(twin: Any) -> dict[str, AgentSpec]:
             choose=functools.partial(_as_in_twin, name),
             prepare=functools.partial(_prepare_tuned, name) if spec.tuned else None,
             compiled=False,
+            ranks=None,
         )
         for name, spec in (twin.agents if twin else {}).items()
     }
@@ -260,7 +262,7 @@ def specs(twin: Any) -> dict[str, AgentSpec]:
     }
 
 
-INHERITED = ("faces", "move_limit", "parse", "alike", "is_turn")
+INHERITED = ("faces", "move_limit", "parse", "alike", "is_turn", "reveals", "round_of")
 """What a game's house rules take from its engine as it is."""
 
 

@@ -48,6 +48,7 @@ SPECS = {
         {"nodes": _count(search.NODES, 0, search.MAX_NODES), "weights": weights_parameter(Rules)},
         unit=EXPECTED_SCORE,
         span=SPAN,
+        ranks=search.ranks,
         tuned=True,
     ),
     "adaptive": AgentSpec(
@@ -57,6 +58,7 @@ SPECS = {
         {"nodes": Parameter(None, _nodes_or_none)},
         unit=EXPECTED_SCORE,
         span=SPAN,
+        ranks=search.ranks,
         tuned=True,
     ),
 }

@@ -350,15 +350,17 @@ def best_move(
         values[i] = look_ahead(rules, grid, valuer, weights)
         memory.searched[i] = True
         write(grid, moves[i], EMPTY, EMPTY)
-    best = best_of(values, memory.searched, boolean(True))
-    for i in range(len(moves)):  # a move that was passed over must not show as the better one
-        values[i] = min(values[i], values[best])
-    return best
+    return best_of(values, memory.searched, boolean(True))
 
 
 @kernel
 def choose_as_expert(rules: Record, state: Record, memory: Record, choice: Choice) -> int:
     return best_move(rules, state, choice.moves, choice.values, memory, choice.weights)
+
+
+def ranks(view: View, memory: Record, values: Array, chosen: int) -> Array:
+    """It likes no move that it passed over better than the best that it searched."""
+    return np.minimum(values, values[chosen])
 
 
 # What a position is worth: a lone player's final score, or each seat's share of the win. The seats

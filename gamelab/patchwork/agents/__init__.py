@@ -10,11 +10,9 @@ from gamelab.core.model.engine import AgentSpec, Parameter
 
 from .greedy import greedy, prepare_greedy
 from .placing import EVALUATIONS, POLICIES
-from .search import MAX_WIDTH, expert, prepare_expert
+from .search import MAX_WIDTH, doubt, error, expert, prepare_expert, ranks
 
 MAX_NODES = 2_000_000
-SPAN = 75
-"""The points from a sure loss to a sure win; generous, since a search errs by a point or two."""
 BUDGET = {
     "nodes": Parameter(120_000, functools.partial(checks.whole, low=1, high=MAX_NODES)),
     "width": Parameter(2, functools.partial(checks.whole, low=1, high=MAX_WIDTH)),
@@ -44,7 +42,9 @@ SPECS = {
         prepare_expert,
         BUDGET,
         unit="expected lead",
-        span=SPAN,
+        doubt=doubt,
+        error=error,
+        ranks=ranks,
         tuned=True,
     ),
     "watchful": AgentSpec(
@@ -53,7 +53,9 @@ SPECS = {
         functools.partial(prepare_expert, watchful=True),
         BUDGET,
         unit="expected lead",
-        span=SPAN,
+        doubt=doubt,
+        error=error,
+        ranks=ranks,
         tuned=True,
     ),
 }

@@ -47,7 +47,7 @@ from ..compiled import (
     score,
     snuggest,
 )
-from ..rules import LEATHER, OFFERED, PENALTY, PIECES, SQUARES, Rules
+from ..rules import LEATHER, OFFERED, PENALTY, PIECES, SQUARES, Rules, View
 from .placing import PACKER, index_of, look_at_quilt, new_packer, propose, shortlist
 
 MAX_DEPTH = 64
@@ -261,6 +261,7 @@ EXPERT = np.dtype(
         ("codes", np.int64, (MAX_SELECTED,)),  # the moves for the deep search
         ("deep", np.float64, (MAX_SELECTED,)),  # and their values
         ("if_idle", np.float64, (MAX_MOVES,)),
+        ("ranks", np.float64, (MAX_MOVES,)),
         ("best_deep", np.float64, (PIECES,)),  # the value of each piece's best placement
         (
             "best_shallow",
@@ -334,7 +335,8 @@ def pick_moves(rules: Record, state: Record, moves: Array, shallow: Array, memor
 def merge(rules: Record, moves: Array, values: Array, memory: Record) -> None:
     """Turn the shallow search's values into ones that can stand beside the deep search's.
 
-    A placement that was not selected lies below the piece's best that was, by their shallow gap.
+    A placement that was not selected differs from the piece's best that was by their shallow gap.
+    In `ranks` it always comes after that one, which the agent has more reason to trust.
     """
     memory.best_deep[:] = -np.inf
     for i in range(memory.count):
@@ -344,10 +346,12 @@ def merge(rules: Record, moves: Array, values: Array, memory: Record) -> None:
             memory.best_shallow[piece] = values[index_of(moves, memory.codes[i])]
     for i, code in enumerate(moves):
         piece = piece_of(rules, code)
-        worse_by = max(memory.best_shallow[piece] - values[i], EPSILON)
+        worse_by = memory.best_shallow[piece] - values[i]
         values[i] = memory.best_deep[piece] - worse_by
+        memory.ranks[i] = memory.best_deep[piece] - max(worse_by, EPSILON)
     for i in range(memory.count):
-        values[index_of(moves, memory.codes[i])] = memory.deep[i]
+        place = index_of(moves, memory.codes[i])
+        values[place] = memory.ranks[place] = memory.deep[i]
 
 
 @kernel
@@ -359,6 +363,11 @@ def expert(rules: Record, state: Record, memory: Record, choice: Choice) -> int:
     value_moves(rules, state, memory, codes, deep, memory.nodes)
     merge(rules, moves, values, memory)
     return index_of(moves, codes[np.argmax(deep)])
+
+
+def ranks(view: View, memory: Record, values: Array, chosen: int) -> Array:
+    """How well the expert liked each move at its latest choice."""
+    return memory["ranks"][: len(values)]
 
 
 def prepare_expert(
@@ -374,6 +383,21 @@ ESTIMATE_NODES = 3000
 DOUBT = 0.2
 """With one step to go, the square of the lead that makes the odds e to 1. It grows with the steps
 that both seats have left. Set by hand, from a fit to games of `watchful` against itself."""
+ERROR = 0.3
+"""How far the gap between two good moves typically is from that by a search six times as long, as
+a share of the lead that makes the odds e to 1."""
+
+
+def doubt(view: View) -> float:
+    """The lead that makes the odds e to 1, as in `estimate`."""
+    steps = sum(view.rules.track - player.position for player in view.state.seats)
+    return math.sqrt(DOUBT * max(steps, 1))
+
+
+def error(view: View) -> float:
+    """How far a search's value for a move is typically off."""
+    return ERROR * doubt(view)
+
 
 ESTIMATE = np.dtype(
     [
@@ -422,6 +446,6 @@ ESTIMATOR = Estimator(
     estimate,
     prepare_estimate,
     source=f"a search of {ESTIMATE_NODES:,} positions",
-    luck="only the shuffle of the circle, which counts as part of the start: Patchwork has no dice",
+    luck="zero: Patchwork has no dice, and the shuffle of the circle counts as part of the start",
     quick=False,
 )

@@ -9,7 +9,7 @@ from gamelab.core.model.agents import RANDOM, listing
 from gamelab.core.model.engine import AgentSpec, Parameter
 from gamelab.core.wording import ChanceUnit
 
-from .balanced import choose_in_balance
+from .balanced import choose_in_balance, error, mix, ranks
 from .expert import TABLES, choose_expertly, prepare_expert
 from .odds import OPENINGS, choose_by_idm, choose_naively, prepare_idm
 
@@ -37,7 +37,6 @@ SPECS = {
             "tables": Parameter("played", functools.partial(checks.choice, allowed=TABLES)),
         },
         unit="expected payout",
-        span=lambda rules, players: players - 1,
         tuned=True,
     ),
     "balanced": AgentSpec(
@@ -45,6 +44,9 @@ SPECS = {
         "Plays duels near equilibrium, so that studying it gains little, and mixes its bids.",
         unit=ChanceUnit("chance to win"),
         compiled=False,
+        error=error,
+        mix=mix,
+        ranks=ranks,
         tuned=True,
     ),
 }

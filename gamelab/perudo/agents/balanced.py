@@ -7,15 +7,16 @@ left and, for post-mortems, from the hands under the cups.
 from __future__ import annotations
 
 import functools
+import itertools
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from gamelab.core.model.adapters import view_record
+from gamelab.core.model.adapters import compiled_view, view_record
 from gamelab.core.model.engine import AgentData, Estimator
 from gamelab.core.model.rules import packed
-from gamelab.core.model.view import View
+from gamelab.core.model.view import View, legal_in
 from gamelab.core.native.kernels import Array, Record, kernel, new_record, thaw
 
 from ..compiled import (
@@ -142,10 +143,7 @@ ESTIMATOR = Estimator(
     estimate,
     lambda rules, players: AgentData(outlook_for(rules)),
     source="the dice that are left (in a duel, with best play), and by how good the hands are",
-    luck=(
-        "how much better the hands were than usual: more pacos, and more dice alike. Whether a "
-        "sound guess about the hidden dice came off is not in it, and counts with the moves"
-    ),
+    luck="how much better the hands were than usual: more pacos, and more dice alike",
     averages_rolls=True,
 )
 
@@ -157,6 +155,10 @@ SELDOM = 0.05
 """A move that would be less likely than this, beside the best one, is never made."""
 RARE = 0.003
 """If the book makes the rival's bids less often than this, it knows too little about them."""
+BOOK_ERROR = 0.005
+"""How far the values of the moves of one mix scatter, which in equilibrium would be equal."""
+MODEL_ERROR = 0.2
+"""How far the expert's model misjudges the book's moves, as a share of what a die costs."""
 
 
 def _book_mix(rules: Rules, decision: Decision) -> dict[int, float]:
@@ -235,22 +237,55 @@ def _expert_values(rules: Rules, state: Record, codes: Array) -> tuple[Array, fl
     return values, die
 
 
+def _from_book(rules: Rules, state: Record, codes: Array) -> tuple[Array | None, Array | None]:
+    """The chance of each legal move, and its value, as far as the book has them."""
+    decision = decision_in(state) if current_round(state)["alive"] == 2 else None
+    if decision is None or not (listed := _book_mix(rules, decision)):
+        return None, None
+    known = _book_values(rules, decision.stage, decision.bids)
+    chances = np.array([listed.get(code, 0.0) for code in codes.tolist()])
+    return chances, None if known is None else known[codes, decision.hand].astype(float)
+
+
 def balanced_mix(rules: Rules, state: Record, codes: Array) -> tuple[Array, Array]:
     """For each legal move of the seat to move: the chance to make it, and then to win the game."""
-    decision = decision_in(state) if current_round(state)["alive"] == 2 else None
-    if decision is None or not (mix := _book_mix(rules, decision)):
+    chances, values = _from_book(rules, state, codes)
+    if values is None:
         values, die = _expert_values(rules, state, codes)
+    if chances is None:
         appeal = np.exp((values - values.max()) / (LOOSENESS * die))
         appeal[appeal < SELDOM] = 0
-        return appeal / appeal.sum(), values.clip(0, 1)
-    if (known := _book_values(rules, decision.stage, decision.bids)) is None:
-        values, _ = _expert_values(rules, state, codes)
-    else:
-        values = known[codes, decision.hand].astype(float)
-    chances = np.array([mix.get(code, 0.0) for code in codes.tolist()])
-    # In equilibrium the moves of a mix are equally good, and no other is better.
+        chances = appeal / appeal.sum()
+    return chances, values.clip(0, 1)
+
+
+def _choice_in(view: View) -> tuple[Rules, Record, Array]:
+    return view.rules, view_record(view), np.array([CODES[move] for move in legal_in(view)])
+
+
+def mix(view: View) -> Collection[Move]:
+    """The moves that it may make."""
+    if (usual := compiled_view(view)) is None or not (moves := legal_in(usual)):
+        return ()
+    return list(itertools.compress(moves, balanced_mix(*_choice_in(usual))[0]))
+
+
+def error(view: View) -> float:
+    """How far its value for a move is typically off."""
+    if (usual := compiled_view(view)) is None or not legal_in(usual):
+        return 0.0
+    if _from_book(*_choice_in(usual))[1] is not None:
+        return BOOK_ERROR
+    return MODEL_ERROR * _expert_values(*_choice_in(usual))[1]
+
+
+def ranks(view: View, memory: Record, values: Array, chosen: int) -> Array:
+    """It likes the moves of the book's mix equally well, and no other better."""
+    chances, _ = _from_book(*_choice_in(view))
+    if chances is None:
+        return values
     level = chances @ values
-    return chances, np.where(chances > 0, level, values).clip(0, min(level, 1))
+    return np.where(chances > 0, level, values).clip(0, level)
 
 
 def choose_in_balance(

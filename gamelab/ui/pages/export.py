@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import itertools
 import os
 import re
@@ -15,17 +14,20 @@ from IPython import get_ipython
 from matplotlib.figure import Figure, FigureBase
 
 from gamelab.core import checks
+from gamelab.core.experiments.accounts import plays_to_win
 from gamelab.core.experiments.comparison import Comparison
-from gamelab.core.experiments.post_mortem import Analysis
+from gamelab.core.experiments.narration import amount
+from gamelab.core.experiments.post_mortem import FAULTS, Analysis
 from gamelab.core.files.paths import free_path
 from gamelab.core.model.game import Game
+from gamelab.core.model.secrets import open_steps
 from gamelab.core.runs.run import Run
 from gamelab.core.wording import percent
 
 from ..plots import boards
 from ..plots import export as files
 from ..plots.post_mortem import PARTS, analysis_html, plot_analysis
-from ..plots.text import as_table, escaped, value_text
+from ..plots.text import as_table, escaped
 from ..plots.theme import SIZE, detached_axes, sources
 from ..widgets import standalone
 from ..widgets.explorer import Explorer
@@ -142,7 +144,7 @@ def _table_of(result: pd.DataFrame | pd.Series | Run | Comparison | Analysis) ->
         return _comparison_table(result)
     if isinstance(result, Analysis):
         table = result.players.copy()
-        table.attrs["formats"] = dict.fromkeys(PARTS, ".1%" if len(table) > 1 else ".1f")
+        table.attrs["formats"] = dict.fromkeys(PARTS, ".1%" if plays_to_win(result.game) else ".1f")
         return table
     return as_table(result) if isinstance(result, pd.Series) else result
 
@@ -187,33 +189,30 @@ def _game_html(game: Game) -> str:
 
 def _remark(report: Analysis, row: Any) -> str:
     """What a roll or move was worth, and how the players stand after it."""
-    game, unit = report.game, report.steps.attrs["unit"]
-    values = [getattr(row, f"value_{seat}") for seat in range(game.players)]
-    if game.players == 1:
-        luck = f"{row.luck:+.1f}"
-        standing = f"Expected score after it: {values[0]:.1f}."
-    else:
-        luck = f"{100 * row.luck:+.1f} percentage points"
-        chances = (
-            f"{name} {percent(value)}" for name, value in zip(game.names, values, strict=True)
-        )
-        standing = f"Chances after it: {', '.join(chances)}."
-    if row.dice is not None:
-        return f"Luck: {luck.replace('-', '−')}. {escaped(standing)}"
-    if pd.isna(row.cost) or row.cost <= 0:
-        return escaped(standing)
-    better = f"{row.best} was better by {value_text(row.cost, unit)} ({unit})."
-    return escaped(f"{row.grade.capitalize()}: {better} {standing}")
+    game, to_win = report.game, plays_to_win(report.game)
+    values = (getattr(row, f"value_{seat}") for seat in range(game.players))
+    each = zip(game.names, map(percent if to_win else "{:z.1f}".format, values), strict=True)
+    said = []
+    if row.grade in FAULTS:
+        better = f"{row.best} was better by {amount(game, row.effect)}"
+        said.append(f"{row.grade.capitalize()}: {better}.")
+    if row.dice is not None or row.luck:
+        luck = f"{100 * row.luck:+z.1f} percentage points" if to_win else f"{row.luck:+z.1f}"
+        said.append(f"Luck: {luck.replace('-', '−')}.")
+    measure = "Chances" if to_win else "Expected scores"
+    said.append(f"{measure} after it: {', '.join(map(' '.join, each))}.")
+    return escaped(" ".join(said))
 
 
 def _post_mortem_html(report: Analysis) -> str:
     """The report, and a player that judges each step and can jump to the costliest."""
-    remarks = [_remark(report, row) for row in report.steps.itertuples()]
+    game = report.game
+    remarks = [_remark(report, row) for row in report.steps[: open_steps(game)].itertuples()]
     jumps = " ".join(
-        f'<button data-step="{row.step}">Step {row.step}: {html.escape(row.grade)}</button>'
+        f'<button data-step="{row.step}">{escaped(game.names[row.seat])} in {row.when}</button>'
         for row in report.worst().itertuples()
     )
-    stepping = _player(report.game, [*remarks, ""])
+    stepping = _player(game, remarks + [""] * (len(game.history) + 1 - len(remarks)))
     costliest = jumps and f"<p>Go to the costliest moves: {jumps}</p>"
     return f"{analysis_html(report)}<h2>Step by step</h2>{costliest}{stepping}"
 

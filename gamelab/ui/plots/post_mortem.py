@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,36 +10,45 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from gamelab.core import checks
+from gamelab.core.experiments.accounts import plays_to_win
+from gamelab.core.experiments.narration import amount, luck_word
 from gamelab.core.experiments.post_mortem import Analysis
 from gamelab.core.model.game import Game, position_before
+from gamelab.core.model.secrets import open_steps
 
 from . import boards, charts
 from .colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 from .labels import formatted
-from .text import escaped, image_html, table_html, value_format
-from .theme import SIZE, detached_axes, figure_of, finish, literal, palette, plot, png
+from .text import data_url, escaped, image_html
+from .theme import SIZE, detached_axes, figure_of, finish, literal, palette, plot, png, themed
 
 NAMED = {"blue": BLUE, "yellow": ORANGE, "red": RED, "green": GREEN, "purple": PURPLE, "black": INK}
 MARKS = {"mistake": "o", "blunder": "X"}
 DASHES = ("-", "--", "-.", ":")
 GRAPH_DESCRIPTION = "The chances through the game"
-PARTS = ["start", "luck", "own", "others", "result"]
+PARTS = ["start", "luck", "own", "others", "unexplained", "result"]
+WIDE, NARROW = (SIZE[0], 3.4), (3.5, 3.6)
+"""The graph's sizes in inches. Shrunk to a phone, the wide one's text could not be read."""
+PLAYERS_ACROSS = 4
 
 
 def _headline(report: Analysis) -> str:
     game, players = report.game, report.players
     best = players.loc[players["result"].idxmax()]
-    if game.players == 1:
+    luck, moves = best["luck"], best["own"] + best["others"]
+    if not plays_to_win(game):
         ending = "ends on" if game.finished else "is heading for"
-        effects = f"the dice were worth {best['luck']:+.1f}, and the moves {best['own']:+.1f}"
-        return f"{best['name']} {ending} {best['result']:.0f}: {effects}"
+        effects = f"{formatted(luck, '+.1f')} from luck, and {formatted(moves, '+.1f')} from moves"
+        return f"{best['name']} {ending} {formatted(best['result'], '.0f')}: {effects}"
     if not game.finished:
-        return f"{best['name']} is ahead after {len(report.steps)} rolls and moves"
+        return f"{best['name']} is ahead after {open_steps(game)} rolls and moves"
     if len(game.winners) > 1:
         return f"{' and '.join(game.names[seat] for seat in game.winners)} shared the win"
-    cause = "the dice" if best["luck"] > best["own"] + best["others"] else "the moves"
-    if max(best["luck"], best["own"] + best["others"]) <= 0:
+    if max(luck, moves) < best["unexplained"]:
+        return f"{best['name']} won, and neither luck nor errors explain most of it"
+    if max(luck, moves) <= 0:
         return f"{best['name']} won, as was to be expected from the start"
+    cause = luck_word(game) if luck > moves else "the others' errors"
     return f"{best['name']} won, and {cause} did most of it"
 
 
@@ -52,7 +62,7 @@ def _colours(game: Game) -> list[str]:
 
 @plot(height=3.8)
 def plot_analysis(report: Analysis, ax: Any = None) -> Axes:
-    """Each player's chance to win through a game, or a lone player's expected score."""
+    """Each player's chance to win through a game, or their expected score if that is the aim."""
     checks.instance("report", report, Analysis, "what gamelab.analyse returns")
     steps, game = report.steps, report.game
     if steps.empty:
@@ -68,52 +78,84 @@ def plot_analysis(report: Analysis, ax: Any = None) -> Axes:
         if values:
             style = {"marker": marker, "c": INK, "edgecolors": "white", "zorder": 3}
             ax.scatter(moves["step"], values, s=60, label=f"a {grade}", **style)
-    if game.players > 1:
+    if plays_to_win(game):
         ax.axhline(1 / game.players, color=GREY, linewidth=0.8, zorder=1)
         ax.set_ylim(-0.03, 1.03)
         charts.shares(ax.yaxis)
     charts.counts(ax.xaxis)
     charts.legend_beside(ax)
     ax.grid(axis="y")
-    measure = "chance to win" if game.players > 1 else "expected final score"
+    measure = "chance to win" if plays_to_win(game) else "expected final score"
     kind = "exact" if report.players.attrs["exact"] else "estimated"
     return finish(ax, _headline(report), steps, "rolls and moves", f"{measure} ({kind})")
 
 
-def _worst_move(report: Analysis, row: pd.Series) -> str:
-    """A move that cost much, beside the better one."""
-    then, unit = position_before(report.game, row["step"]), report.steps.attrs["unit"]
-    cost = f"{formatted(row['cost'], value_format(unit))} in {unit}"
-    heading = f"Step {row['step']}, {then.names[row['seat']]}: {row['grade']}, at a cost of {cost}"
-    figures = []
-    for word, move in (("Played", row["move"]), ("Better", row["best"])):
-        hint = pd.DataFrame({"move": pd.Series([move], dtype=object), "value": [np.nan]})
-        hint.attrs["unit"] = unit
-        picture = boards.draw(then.view(), [move], hint, then).picture()
-        figures.append(
-            f'<div style="flex:1 1 240px;max-width:380px"><div>{word}: {escaped(move)}</div>'
-            f"""{picture.replace("<img ", '<img style="max-width:100%" ')}</div>"""
-        )
-    pair = f'<div style="display:flex;flex-wrap:wrap;gap:12px">{"".join(figures)}</div>'
-    return f"<p><b>{escaped(heading)}</b></p>{pair}"
+def compact_graph(report: Analysis, size: tuple[float, float]) -> Axes:
+    """The graph on a small figure of its own, with the legend under it."""
+    ax = plot_analysis(report, ax=detached_axes(size))
+    ax.legend().remove()
+    with themed():
+        figure_of(ax).legend(loc="outside lower center", ncols=int(size[0] / 1.4))
+    return ax
 
 
 def _graph_html(report: Analysis) -> str:
-    """The graph as a picture that needs no kernel."""
-    ax = plot_analysis(report, ax=detached_axes((SIZE[0], 3.4)))
-    return image_html(png(figure_of(ax)), GRAPH_DESCRIPTION)
+    """The graph as a picture that needs no kernel, and another for a narrow screen."""
+    wide = png(figure_of(plot_analysis(report, ax=detached_axes(WIDE))))
+    narrow = data_url("image/png", png(figure_of(compact_graph(report, NARROW))))
+    source = f'<source media="(max-width:720px)" srcset="{narrow}">'
+    return f"<picture>{source}{image_html(wide, GRAPH_DESCRIPTION)}</picture>"
 
 
-def analysis_html(report: Analysis, graph: bool = True) -> str:
-    """The graph, a sentence and a row per player, the three worst moves, and what it rests on."""
-    style = "+.1%" if report.game.players > 1 else "+.1f"
-    formats = dict.fromkeys(PARTS, style) | dict.fromkeys(["start", "result"], style[1:])
-    table = table_html(report.players[["name", *PARTS]], formats)
+def _sums_html(players: pd.DataFrame, style: str) -> str:
+    """Some players' parts, a column each, which adds up downwards."""
+
+    def line(label: str, cells: Iterable[str], look: str = "") -> str:
+        cell = f'<td style="padding:2px 5px;text-align:right;{look}">'
+        row = "".join(f"{cell}{escaped(text)}</td>" for text in cells)
+        return f'<tr><th style="padding:2px 5px;text-align:left">{label}</th>{row}</tr>'
+
+    lines = [line("", players["name"], "font-weight:bold;overflow-wrap:anywhere")]
+    for part in PARTS:
+        signed = style if part in ("start", "result") else f"+{style}"
+        lines.append(line(part, (formatted(value, signed) for value in players[part])))
+    return (
+        f'<table style="margin:0 0 1em;font-size:12px;table-layout:auto">{"".join(lines)}</table>'
+    )
+
+
+def _worst_move(report: Analysis, row: pd.Series) -> str:
+    """A move that cost much, beside the better one."""
+    then = position_before(report.game, row["step"])
+    heading = (
+        f"{then.names[row['seat']]} in {row['when']}: {row['grade']}, "
+        f"at a cost of {amount(then, row['effect'])}"
+    )
+    figures = []
+    for word, move in (("Played", row["move"]), ("Better", row["best"])):
+        hint = pd.DataFrame({"move": pd.Series([move], dtype=object), "value": [np.nan]})
+        hint.attrs["unit"] = report.steps.attrs["unit"]
+        picture = boards.draw(then.view(), [move], hint, then).picture()
+        figures.append(
+            f'<div style="max-width:100%"><div>{word}: {escaped(move)}</div>'
+            f"""{picture.replace("<img ", '<img style="max-width:100%" ')}</div>"""
+        )
+    return f"<p><b>{escaped(heading)}</b></p>{_side_by_side(figures)}"
+
+
+def _side_by_side(parts: Iterable[str]) -> str:
+    return f'<div style="display:flex;flex-wrap:wrap;gap:12px">{"".join(parts)}</div>'
+
+
+def analysis_html(report: Analysis) -> str:
+    """The graph, each player's sentences and parts, the three worst moves, and what it rests on."""
+    style = ".1%" if plays_to_win(report.game) else ".1f"
+    groups = report.players.groupby(report.players["seat"] // PLAYERS_ACROSS)
     parts = [
-        _graph_html(report) if graph and len(report.steps) else "",
+        _graph_html(report) if len(report.steps) else "",
         *(f"<p>{escaped(sentence)}</p>" for sentence in report.sentences),
-        f'<div style="overflow-x:auto;margin-bottom:1em">{table}</div>',
+        _side_by_side(_sums_html(players, style) for _, players in groups),
         *(_worst_move(report, row) for _, row in report.worst().iterrows()),
-        f'<p style="opacity:0.75"><small>{escaped(report.basis)}</small></p>',
+        f'<p style="opacity:0.75;font-size:13px">{escaped(report.basis)}</p>',
     ]
     return f'<div style="max-width:780px;line-height:1.5">{"".join(parts)}</div>'

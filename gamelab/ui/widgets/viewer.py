@@ -14,15 +14,16 @@ from gamelab.core import checks
 from gamelab.core.experiments.post_mortem import Analysis, analyse, review
 from gamelab.core.model.agents import BEST, AgentLike, checked_adviser, resolve_best
 from gamelab.core.model.game import Game, position_before, unseen_moves
+from gamelab.core.model.secrets import is_secret_move, open_steps
 from gamelab.core.native.kernels import SPECTATOR
 from gamelab.core.runs.run import Run
 from gamelab.core.wording import distinct
 
 from ..plots import boards
-from ..plots.post_mortem import GRAPH_DESCRIPTION, plot_analysis
+from ..plots.post_mortem import GRAPH_DESCRIPTION, compact_graph
 from ..plots.svg import Drawing
 from ..plots.text import escaped, hint_html, image_html, value_text
-from ..plots.theme import detached_axes, figure_of, png, themed
+from ..plots.theme import figure_of, png
 from . import controls
 from .board import Board
 from .controls import StatusLine
@@ -200,8 +201,6 @@ class Viewer(widgets.VBox):
         then = position_before(self.game, index)
         marking = self.controls["mark"].value
         self._show_graph(index)
-        if _is_secret(self.game) and marking:
-            raise ValueError("advice would give away what is hidden: finish the game first")
         marked = marking and index in self._differences().index
         moves = then.legal_moves() if marked else []
         hint = then.hint(self._adviser) if marked else None
@@ -214,7 +213,7 @@ class Viewer(widgets.VBox):
         self._caption.value = f'<div style="line-height:1.6">{"<br>".join(lines)}</div>'
 
     def _show_graph(self, index: int) -> None:
-        wanted = self.controls["graph"].value and not _is_secret(self.game) and self.game.history
+        wanted = self.controls["graph"].value and self.game.history
         controls.reveal(self._graph, bool(wanted))
         if wanted and not self._plotted:
             try:
@@ -266,15 +265,10 @@ def _rows_of(source: Run | Game) -> pd.DataFrame:
     )
 
 
-def _is_secret(game: Game) -> bool:
-    """Whether what is hidden must stay so, since the game may go on."""
-    return bool(game.engine.hides) and not game.over
-
-
 def view_at(game: Game, index: int) -> Any:
     """The position before an entry of the history, as its player saw it if that may be known."""
     then = position_before(game, index)
-    hidden = _is_secret(game) or index in unseen_moves(game)
+    hidden = (not game.over and index >= open_steps(game)) or index in unseen_moves(game)
     return then._view(SPECTATOR) if hidden else then.view()
 
 
@@ -286,9 +280,11 @@ def event(game: Game, index: int, who: Sequence[str] = ()) -> str:
         return f"Won by {winners}." if winners else "The record ends here."
     step = game.history[index]
     player = "The table" if step.seat is None else who[step.seat]
+    secret = index >= open_steps(game)
     if step.dice is None:
-        return f"{player} plays: {step.move}"
-    if _is_secret(game):
+        unseen = secret and is_secret_move(game, index)
+        return f"{player} plays in secret" if unseen else f"{player} plays: {step.move}"
+    if secret:
         return f"{player} rolls"
     faces = ["?"] * len(step.dice) if index in game.unknown else map(str, step.dice)
     return f"{player} rolls {' '.join(faces)}"
@@ -307,12 +303,8 @@ class Graph(widgets.VBox):
 
     def plot(self, report: Analysis) -> None:
         """Show a game's graph."""
-        self._ax = plot_analysis(report, ax=detached_axes(GRAPH_SIZE))
-        figure = figure_of(self._ax)
-        self._ax.legend().remove()
-        with themed():
-            figure.legend(loc="outside lower center", ncols=3)
-        self.picture.value = image_html(png(figure), GRAPH_DESCRIPTION)
+        self._ax = compact_graph(report, GRAPH_SIZE)
+        self.picture.value = image_html(png(figure_of(self._ax)), GRAPH_DESCRIPTION)
 
     def clear(self, why: str = "") -> None:
         """Show a sentence, or nothing, in the graph's place."""

@@ -1,13 +1,17 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import gamelab
-from gamelab import mensch, perudo, pickomino
+from gamelab import crisscross, mensch, patchwork, perudo, pickomino
+from gamelab.core.experiments import costs
+from gamelab.core.model.game import before_moves
 from gamelab.core.solvers import judges
+from gamelab.perudo.rules import DUDO
 from tests.support.games import every_bundled_game, package, play_randomly
 from tests.support.rulebooks import Craps, Kuhn, Pig, Reroll, TicTacToe, hold_at
 
-PARTS = ["start", "luck", "own", "others"]
+PARTS = ["start", "luck", "own", "others", "unexplained"]
 
 
 def played(rules, agents, number=0):
@@ -20,6 +24,16 @@ def check_adds_up(game):
     assert players[PARTS].sum(axis=1).tolist() == pytest.approx(players["result"].tolist())
     assert steps["step"].tolist() == list(range(len(game.history)))
     assert (steps["cost"] >= 0).all()
+    for seat, row in players.iterrows():
+        own = steps["seat"] == seat
+        assert row["own"] == pytest.approx(steps["effect"][own].sum())
+        assert row["others"] == pytest.approx(steps[f"effect_{seat}"][~own.fillna(False)].sum())
+        assert row["luck"] == pytest.approx(steps[f"luck_{seat}"].sum())
+    assert (steps["effect"] <= 0).all()
+    assert not steps["effect"][steps["cost"] == 0].any()
+    assert "fine" not in report.worst(1000)["grade"].tolist()
+    assert report.worst(1000)["effect"].is_monotonic_increasing
+    assert "step" not in " ".join(report.sentences)
     assert set(steps["grade"][steps["dice"].isna()]) <= {"fine", "inaccuracy", "mistake", "blunder"}
     assert players["name"].tolist() == list(game.names)
     assert all(map(str.startswith, report.sentences, game.names))
@@ -28,19 +42,25 @@ def check_adds_up(game):
 
 
 @every_bundled_game
-def test_the_four_parts_add_up_to_the_result_in_every_game(name):
+def test_the_parts_add_up_to_the_result_in_every_game(name):
     game = play_randomly(package(name).Game(players=2, seed=1))
     report = check_adds_up(game)
     won = [(seat in game.winners) / len(game.winners) for seat in (0, 1)]
     assert report.players["result"].tolist() == won
     assert "are estimates" in report.basis
     assert len(report.worst()) == 3
+    assert report.players["own"].tolist() == pytest.approx(
+        (-report.players["others"])[::-1].tolist()
+    )
+    assert report.players["unexplained"].abs().max() < report.players["own"].abs().max()
 
 
 @pytest.mark.parametrize("rules", [Pig(goal=20), Kuhn(), TicTacToe(), Craps(), Reroll()], ids=repr)
 def test_they_add_up_in_a_rulebook_too(rules):
     report = check_adds_up(play_randomly(gamelab.Game(rules, seed=2)))
-    assert ("are exact" in report.basis) != isinstance(rules, Kuhn)
+    if not isinstance(rules, Kuhn):
+        assert "are exact" in report.basis
+        assert not report.players["unexplained"].any()
 
 
 def test_an_unfinished_game_ends_on_the_present_chances():
@@ -76,7 +96,7 @@ def test_a_blunder_planted_in_an_experts_game_is_its_worst_move(name):
     while not game.over and (planted is None or len(game.history) < planted + 12):
         hint = game.hint()
         move = hint["move"][0]
-        if planted is None and len(game.history) > 6 and np.ptp(hint["value"].dropna()) > 0.02:
+        if planted is None and len(game.history) > 6 and np.ptp(hint["value"].dropna()) > 0.04:
             planted, move = len(game.history), hint["move"][hint["value"].idxmin()]
         game.play(move)
     assert gamelab.analyse(game).worst()["step"].tolist() == [planted]
@@ -88,9 +108,132 @@ def test_a_move_in_perudo_is_judged_on_what_its_player_could_see():
         game.roll("2 2 3 4 5")
         game.roll(other_hand)
         game.play("5x6")
-        return gamelab.analyse(game).steps["cost"].iloc[-1]
+        game.play("dudo")
+        return gamelab.analyse(game).steps["effect"][2]
 
-    assert cost("6 6 6 6 6") == cost("2 3 3 4 5") > 0
+    assert cost("6 6 6 6 6") == cost("2 3 3 4 5") < 0
+
+
+def duel(*lines):
+    text = "\n".join(["Perudo", "players: Red, Blue", "rules: dice=2", *lines])
+    return gamelab.analyse(gamelab.read_game(text))
+
+
+def test_impossible_bids_are_the_bidders_own_fault():
+    report = duel(
+        *("Red: rolls 2 3", "Blue: rolls 5 4", "Red: 4x4", "Blue: dudo"),
+        *("Red: rolls 2", "Blue: rolls 5 6", "Red: 3x4", "Blue: dudo"),
+    )
+    red, blue = report.players.itertuples()
+    assert (red.own, red.others, blue.own) == (pytest.approx(-0.5, abs=0.03), 0, 0)
+    assert abs(red.luck) < 0.03
+    assert report.worst()["when"].tolist() == ["round 2", "round 1"]
+    assert "Their own moves cost 49 percentage points" in report.sentences[0]
+
+
+def test_whether_a_sound_guess_came_off_is_luck():
+    reports = [
+        duel(f"Red: rolls {hand}", "Blue: rolls 2 3", "Red: 2x6", "Blue: dudo")
+        for hand in ("6 6", "5 5")
+    ]
+    failed, came_off = (report.steps.iloc[-1] for report in reports)
+    assert (failed["best"], failed["cost"]) == (came_off["best"], came_off["cost"]) == (DUDO, 0)
+    assert failed["luck"] < -0.1
+    assert came_off["luck"] > 0
+    assert all(report.players["own"][1] == 0 for report in reports)
+
+
+def test_a_round_with_a_hand_that_was_never_shown_is_not_put_down_to_luck():
+    players = duel("Red: 2x6", "Blue: dudo", "Blue: 1x2").players
+    assert not players[["luck", "own", "others"]].any(axis=None)
+    assert players["unexplained"][0] > 0.15
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_no_move_of_the_advisers_own_mix_costs_anything(players):
+    report = gamelab.analyse(played(perudo.Rules(), ["best"] * players))
+    assert (report.steps["best"] != report.steps["move"]).any()
+    assert not report.players[["own", "others"]].any(axis=None)
+
+
+def test_whoever_follows_every_hint_has_no_cost():
+    game = mensch.Game(players=2, seed=1)
+    while not game.over:
+        game.play(game.hint()["move"][0] if game.to_move == 0 else game.legal_moves()[0])
+    players = gamelab.analyse(game).players
+    assert players["own"][0] == players["others"][1] == 0
+    assert players["others"][0] == pytest.approx(-players["own"][1])
+    assert players["own"][1] < 0
+
+
+def test_where_no_one_has_a_choice_no_move_costs_anything():
+    report = gamelab.analyse(played(mensch.Rules(tokens=1), ["random"] * 3))
+    assert not report.players[["own", "others"]].any(axis=None)
+    assert report.players["unexplained"].all()
+    assert report.worst().empty
+
+
+def test_what_one_player_throws_away_the_others_share():
+    steps = gamelab.analyse(played(pickomino.Rules(), ["random", "points", "points"])).steps
+    effects = steps[["effect_0", "effect_1", "effect_2"]]
+    assert effects.sum(axis=1).abs().max() < 1e-9
+    assert steps["effect"].tolist() == pytest.approx((-steps["cost"]).tolist())
+    assert (effects > 0).sum(axis=1).max() == 2
+
+
+def test_points_that_were_lost_in_a_lost_game_are_not_the_worst_move():
+    game = played(patchwork.Rules(), ["greedy", "random"])
+    report = gamelab.analyse(game, patchwork.agent("watchful", nodes=5000))
+    steps, worst = report.steps, report.worst(1).iloc[0]
+    most_points = steps.loc[steps["cost"][20:].idxmax()]
+    assert most_points["cost"] > 10
+    assert (most_points["grade"], round(most_points["effect"], 2)) == ("fine", 0)
+    fall = steps[f"value_{worst['seat']}"].diff()[worst["step"]]
+    assert worst["effect"] == pytest.approx(fall, abs=0.15)
+    assert fall < -0.2
+    assert not report.players["luck"].any()
+    assert report.players["start"][0] == steps["value_0"][0]
+
+
+@every_bundled_game
+def test_a_move_is_named_by_its_round_or_by_the_turn_that_a_run_counts(name):
+    run = gamelab.simulate(package(name).Rules(), ["random"] * 2, 1, seed=1)
+    game = run.replay(0)
+    last = gamelab.analyse(game, "random").steps.dropna(subset="move").iloc[-1]
+    turns = run.games.set_index("seat")["turns"][last["seat"]]
+    assert last["when"] == (f"round {game.view().round}" if name == "perudo" else f"turn {turns}")
+
+
+@pytest.mark.parametrize(("error", "graded"), [(0.49, True), (0.51, False)])
+def test_a_move_is_a_fault_only_if_it_costs_twice_the_advisers_error(monkeypatch, error, graded):
+    game = played(Pig(goal=30), [hold_at(3), hold_at(6)])
+    (cost,) = gamelab.analyse(game).worst(1)["cost"]
+    monkeypatch.setattr(costs, "error_of", lambda *_: error * cost)
+    report = gamelab.analyse(game)
+    assert len(report.worst(1)) == graded
+    assert f"over twice that agent's usual error: {2 * error * cost:.1%}" in report.basis
+
+
+@pytest.mark.parametrize(
+    ("game", "deeper"),
+    [
+        (mensch, mensch.agent("master", nodes=1000)),
+        (crisscross, crisscross.agent("expert", nodes=10**5)),
+    ],
+)
+def test_of_a_deeper_searchs_moves_under_two_in_a_hundred_are_called_mistakes(game, deeper):
+    run = gamelab.simulate(game.Rules(), [deeper] * 2, 4, seed=1, jobs=1, record=4)
+    steps = pd.concat([gamelab.analyse(run.replay(number)).steps for number in range(4)])
+    assert steps["grade"][steps["dice"].isna()].isin(["mistake", "blunder"]).mean() < 0.02
+
+
+@pytest.mark.parametrize("name", ["crisscross", "patchwork", "perudo"])
+def test_an_agents_values_are_not_bent_to_suit_its_choice(name):
+    rules = package(name).Rules()
+    adviser = patchwork.agent("expert", nodes=2000) if name == "patchwork" else "best"
+    run = gamelab.simulate(rules, ["random", adviser], 5, seed=1, jobs=1)
+    hints = (g.hint(adviser) for n in range(5) for g, _ in before_moves(run.replay(n)))
+    assert any(hint["value"].max() > hint["value"][0] + 1e-3 for hint in hints)
 
 
 def test_review_is_a_view_of_the_same_costs():

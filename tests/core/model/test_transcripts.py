@@ -309,7 +309,7 @@ def test_a_post_mortem_gives_an_unknown_hand_no_luck_and_does_not_judge_its_move
     assert not steps.loc[list(game.unknown), ["luck_0", "luck_1", "luck_2"]].to_numpy().any()
     assert steps["dice"][1] == ("?",) * 5
     assert set(steps.loc[steps["grade"] != "", "seat"]) == {0}
-    parts = report.players[["start", "luck", "own", "others"]].sum(axis=1)
+    parts = report.players[["start", "luck", "own", "others", "unexplained"]].sum(axis=1)
     assert np.allclose(parts, report.players["result"])
     assert "never shown" in report.basis
 

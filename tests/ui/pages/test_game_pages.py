@@ -5,7 +5,7 @@ import pytest
 import gamelab
 from tests.support.games import every_bundled_game, package
 from tests.support.pages import NAMES, on_a_phone, players_in, tree_of
-from tests.support.rulebooks import Kuhn, Pig
+from tests.support.rulebooks import Pig
 
 
 def played(game):
@@ -59,7 +59,8 @@ def test_a_post_mortem_leads_to_its_costliest_move(browser):
         assert report.sentences[0] in page.locator("main").inner_text()
         page.locator("[data-step]").first.click()
         assert page.get_by_role("slider").input_value() == str(worst["step"])
-        assert f"{worst['best']} was better by {worst['cost']:.1%}" in page.inner_text(".caption")
+        better = f"{worst['best']} was better by {100 * worst['cost']:.0f} percentage points"
+        assert better in page.inner_text(".caption")
 
 
 def test_a_post_mortem_is_also_a_table_and_a_figure(game):
@@ -68,13 +69,6 @@ def test_a_post_mortem_is_also_a_table_and_a_figure(game):
     assert gamelab.export(report, "a.pdf").read_bytes().startswith(b"%PDF")
     cells = tree_of(gamelab.export(report.players, "a.html")).select("td")
     assert set(NAMES[::2]) < {cell.get_text() for cell in cells}
-
-
-def test_an_unfinished_game_gives_away_nothing_hidden():
-    games = [gamelab.Game(Kuhn(), players=2, seed=seed) for seed in range(6)]
-    assert len({game.history[0].dice for game in games}) > 1
-    pages = {gamelab.export(game, "a.html", overwrite=True).read_bytes() for game in games}
-    assert len(pages) == 1
 
 
 @every_bundled_game

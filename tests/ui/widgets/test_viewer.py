@@ -37,9 +37,8 @@ def test_an_unfinished_game_gives_nothing_hidden_away():
     viewer = gamelab.Viewer(gamelab.Game(Kuhn(), seed=1))
     viewer.controls["step"].value = 1
     assert "cards: (0, 0)" in shown(viewer)
-    assert not viewer._graph.picture.value
     viewer.next_difference()
-    assert "would give away" in str(viewer.error)
+    assert "would have played 0 of these moves" in shown(viewer)
 
 
 def test_the_viewer_marks_the_moves_of_one_player():

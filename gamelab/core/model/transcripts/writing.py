@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ... import wiring
 from ...files.text import lines_of
 from ..saved_rulebooks import state_text
+from ..secrets import spoiler
 from .following import moves_like
 from .syntax import (
     OPTION,
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
 def transcript_of(game: Game) -> str:
     """The text that `read_game` reads back."""
     names = list(map(written_name, game.names))
-    lines = [*_heading(game, names), ""]
+    warning = [f"# {said}"] if (said := spoiler(game, with_seed=False)) else []
+    lines = [*_heading(game, names), *warning, ""]
     for seat, turn in itertools.groupby(_entries(game), key=lambda entry: entry[0]):
         texts = [text for _, text in turn]
         lines += texts if seat is None else [f"{names[seat]}: {', '.join(texts)}"]
