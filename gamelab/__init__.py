@@ -47,6 +47,7 @@ _wiring.games = {
     name: _functools.partial(__getattr__, name)
     for name in ("crisscross", "mensch", "patchwork", "perudo", "pickomino")
 }
+_wiring.other_titles = {"heckmeck": "pickomino", "regenwormen": "pickomino", "mädn": "mensch"}
 _wiring.rulebook_engine = _rulebook_engine
 _wiring.learned = _learned
 _wiring.board_html = _board_html

@@ -24,6 +24,13 @@ class RulebookError(ValueError):
     """A rulebook's method raised, or its answer breaks the contract."""
 
 
+class NotationError(ValueError):
+    """Typed text cannot be read. A notebook shows the message alone, since no code is at fault."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"{type(self).__name__}: {self}"]
+
+
 class MissingExtraError(ImportError):
     """An optional library is not installed."""
 

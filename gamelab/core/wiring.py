@@ -8,6 +8,8 @@ from typing import Any
 
 games: dict[str, Callable[[], ModuleType]] = {}
 """The games that come with gamelab. Each name's function imports its package."""
+other_titles: dict[str, str] = {}
+"""The game that each other title on a box stands for."""
 rulebook_engine: Callable[[type], Any]
 """The engine for a subclass of `Rulebook`, whose agents need the solvers."""
 learned: Callable[[Any, int], Any]

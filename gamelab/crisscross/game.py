@@ -20,7 +20,16 @@ from . import board, compiled
 from .agents import SPECS, best
 from .agents.search import ESTIMATOR
 from .compiled import has_room
-from .notation import LETTERS, GridLike, checked_grids, checked_roll, either_way, explain, parse
+from .notation import (
+    LANGUAGE,
+    LETTERS,
+    GridLike,
+    checked_grids,
+    checked_roll,
+    either_way,
+    explain,
+    parse,
+)
 from .rules import EMPTY, MAX_PLAYERS, Place, Rulebook, Rules, View
 
 
@@ -154,6 +163,7 @@ class Game(game.Game):
         move_limit=1000,
         faces=LETTERS,
         parse=parse,
+        language=LANGUAGE,
         explain=explain,
         features=features,
         kernels=KERNELS,

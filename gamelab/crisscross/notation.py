@@ -14,6 +14,7 @@ import pandas as pd
 from gamelab.core import checks
 from gamelab.core.files.tables import Row, likely_delimiters, rows_of, split_rows, whole_in
 from gamelab.core.files.text import DATE, lines_of, located
+from gamelab.core.model.language import BEGINS, ROUND, TURN, Event, Language
 from gamelab.core.model.notation import parse_dice, short_text
 from gamelab.core.native.kernels import Array
 from gamelab.core.wording import counted
@@ -28,6 +29,18 @@ BLANKS = frozenset(["", "0", ".", "-", "_", "?", "·", "–", "—", "nan", "na"
 LETTERS = {letter: face for face, letter in enumerate(string.ascii_lowercase[:MAX_FACES], start=1)}
 REMARK = re.compile(r'[ "]*(# |```)')
 LINE_NUMBER = re.compile(r"\s*(?:row )?([0-9]{1,2})(?:[):]\s*|\.\s+)")
+CELL = re.compile(r"[a-z][0-9]+")
+
+LANGUAGE = Language(
+    same={
+        "": "cell cells into both symbol",
+        "put": "puts place places placed write writes wrote enter enters entered play plays played",
+        "roll": "start starts started begin begins began",
+    },
+    verbs="put roll score win",
+    phrases={BEGINS: "roll"},
+    facts=lambda view: (Event(words, n=max(view.round, 1)) for words in (ROUND, TURN)),
+)
 
 
 def either_way(view: View, move: Place) -> Place:
@@ -39,13 +52,18 @@ def either_way(view: View, move: Place) -> Place:
 
 
 def parse(view: View, text: str) -> Place:
-    """Two cells, however they are parted: "b1 c1", "B1-C1", "b1c1"."""
-    found = re.fullmatch(r"([a-z][0-9]+)[\s,;+-]*([a-z][0-9]+)", text.strip().lower())
-    if not found:
-        raise ValueError(
-            f"a move is a cell for each die, such as 'b1 c1', not {checks.brief(text)}"
-        )
-    return either_way(view, Place(*found.groups()))
+    """Two cells, however they are parted: "b1 c1", "B1-C1", "b1c1"; or "4 in b1 and 1 in c1"."""
+    said = LANGUAGE.plain(short_text("a move", text)).removeprefix("put ")
+    cells, rest = CELL.findall(said), re.findall(r"[^\s+&/=>@–→-]+", CELL.sub(" ", said))
+    symbols = [int(word[0]) for each in rest if (word := re.match("[0-9]{1,2}(?=s?$)", each))]
+    if len(cells) != 2 or len(symbols) < len(rest) or len(symbols) > 2:
+        raise LANGUAGE.no_move(text, "a cell for each die, such as 'b1 c1'")
+    symbols *= 2 if len(symbols) == 1 else 1
+    if symbols and sorted(symbols) != sorted(view.roll):
+        rolled, written = (" and ".join(map(str, dice)) for dice in (view.roll, symbols))
+        raise ValueError(f"the roll is {rolled}, not {written}")
+    turned = bool(symbols) and symbols[0] != view.roll[0]
+    return either_way(view, Place(*(cells[::-1] if turned else cells)))
 
 
 def explain(view: View, move: object) -> str | None:

@@ -80,6 +80,7 @@ class Game(game.Game):
         action=lambda rules, players, move: move.token,
         random_start=True,
         parse=notation.parse,
+        language=notation.LANGUAGE,
         alike=lambda move: (move.source, move.target),
         best=lambda rules, players: ("master", {}),
         features=_features,

@@ -23,7 +23,7 @@ from . import compiled
 from .agents import SPECS
 from .agents.search import ESTIMATOR
 from .board import draw
-from .notation import checked_quilt, explain, parse
+from .notation import LANGUAGE, checked_quilt, explain, parse
 from .rules import (
     EMPTY,
     LEATHER,
@@ -112,6 +112,7 @@ class Game(game.Game):
         action=lambda rules, players, move: actions_of(rules)[move],
         move_limit=1000,
         parse=parse,
+        language=LANGUAGE,
         explain=explain,
         features=features,
         kernels=KERNELS,

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from gamelab.core import checks
+from gamelab.core.model.game import Step
+from gamelab.core.model.language import Event, Language
+from gamelab.core.model.rules import rulebook_of
 from gamelab.core.wording import counted
 
 from .rules import (
@@ -32,7 +35,78 @@ from .rules import (
 
 FORMS = "'advance', 'buy 1 on a1 b1' or 'leather on c3'"
 NO_SQUARES = re.compile(r"\s*(none|empty|-)\s*", re.IGNORECASE)
-FILLERS = ("buy", "buys", "patch", "on", "at")
+FILLERS = ("buy", "take", "put", "to", "->", "→")
+SQUARE_WORDS = re.compile(r"(?:[a-z][0-9]+|[-–/])+")
+
+PAID = "{who} paid {n} buttons"
+EARNED = "{who} got {n} buttons"
+INCOME = "{who} got an income of {n}"
+MOVED = "{who} moved {n} steps"
+GOT_LEATHER = "{who} got a leather patch"
+BUTTONS = "{who} has {n} buttons"
+POSITION = "{who} is on step {n}"
+BONUS = "{who} has the 7×7 bonus"
+
+
+def events(before: View, step: Step, after: View) -> Iterator[Event]:
+    """What a move brought about. Buttons may be told for the steps, as income, or as their sum."""
+    seat, book = step.seat, rulebook_of(before.rules)
+    if seat is None or not isinstance(step.move, Advance | Buy):
+        return
+    steps = after.positions[seat] - before.positions[seat]
+    paid = book.price(step.move.patch) if isinstance(step.move, Buy) else 0
+    got = after.buttons[seat] - before.buttons[seat] + paid
+    for_steps = steps if isinstance(step.move, Advance) else 0
+    if isinstance(step.move, Buy):
+        yield Event(PAID, seat, paid)
+    yield from (Event(EARNED, seat, n) for n in (got, for_steps, got - for_steps) if n)
+    if got > for_steps:
+        yield Event(INCOME, seat, got - for_steps)
+    yield Event(MOVED, seat, steps)
+    if after.leather_due:
+        yield Event(GOT_LEATHER, seat)
+
+
+def facts(view: View) -> Iterator[Event]:
+    """Each seat's buttons and step, and who has the bonus."""
+    yield from (Event(BUTTONS, seat, count) for seat, count in enumerate(view.buttons))
+    yield from (Event(POSITION, seat, step) for seat, step in enumerate(view.positions))
+    if view.bonus_seat is not None:
+        yield Event(BONUS, view.bonus_seat)
+
+
+LANGUAGE = Language(
+    same={
+        "": "patch piece tile number no square squares onto ahead forward special",
+        "buy": "buys bought",
+        "take": "takes took get gets got earn earns earned collect collects collected receive "
+        "receives received",
+        "put": "puts place places placed sew sews sewed lay lays laid",
+        "advance": "advances advanced adv pass passes passed skip skips",
+        "move": "moves moved",
+        "pay": "pays paid for costs",
+        "button": "buttons",
+        "step": "steps space spaces",
+        "income": "payday",
+        "leather": "",
+        "bonus": "",
+        "left": "",
+        "to": "",
+    },
+    verbs="buy take put advance move pay have win",
+    phrases={
+        PAID: r"pay(?: #)? button|pay #",
+        EARNED: r"take(?: #)? button|take #",
+        INCOME: r"(?:take )?(?:income(?: #)?(?: button)?|#(?: button)? income)",
+        MOVED: r"move #(?: step)?",
+        GOT_LEATHER: r"take (?:leather|1[x×]1)",
+        BUTTONS: r"have # button(?: left)?|# button left",
+        POSITION: r"move to(?: step)? #|step #",
+        BONUS: r"(?:take |have |win )?(?:7[x×]7(?: bonus)?|bonus)",
+    },
+    events=events,
+    facts=facts,
+)
 
 
 def checked_square(name: str, square: object) -> int:
@@ -93,18 +167,31 @@ def _pictured(name: str, rows: list[str]) -> tuple[int, ...]:
 
 def parse(view: View, text: str) -> Move:
     """A move from its text: "a", "c3", "1 a1 b1", "1 a1b1", "10 a1-b2" and longer forms."""
-    words = [word for word in re.findall(r"[^\s,;:#]+", text.lower()) if word not in FILLERS]
-    if len(text) <= MAX_TEXT:
+    said = LANGUAGE.plain(text.replace("#", " ")) if len(text) <= MAX_TEXT else ""
+    if advance := re.fullmatch(r"advance(?: (to )?(?:step )?([0-9]{1,3})(?: step)?)?", said):
+        return _advance(view, int(advance[2]), bool(advance[1])) if advance[2] else Advance()
+    if text.strip().lower() in ("a", "p") or said == "move":
+        return Advance()
+    said = re.sub(r"(?<=[a-i][1-9]) to ", "-", said)
+    words = [word for word in said.split() if word not in FILLERS]
+    squares = words[1:] if len(words) > 1 else words
+    if squares and all(map(SQUARE_WORDS.fullmatch, squares)):
         match words:
-            case ["advance" | "advances" | "adv" | "a" | "pass" | "passes" | "p"]:
-                return Advance()
-            case ["leather" | "l" | "1x1" | "1×1", square]:
+            case ["leather" | "l" | "1x1" | "1×1", square] | [square]:
                 return Leather(checked_square("the leather's square", square))
-            case [square] if view.leather_due or square in NAMES:
-                return Leather(checked_square("the leather's square", square))
-            case [number, *squares] if squares and re.fullmatch("[0-9]{1,3}", number):
+            case [number, *_] if re.fullmatch("[0-9]{1,3}", number):
                 return Buy(int(number), checked_quilt("the move", " ".join(squares)))
-    raise ValueError(f"{checks.brief(text)} is not a move: write {FORMS}")
+    raise LANGUAGE.no_move(text, FORMS)
+
+
+def _advance(view: View, number: int, is_target: bool) -> Advance:
+    """The advance, if it goes so many steps or to that one."""
+    seat = view.state.queue[0]
+    target = rulebook_of(view.rules).advance(view.state, seat).seats[seat].position
+    steps = target - view.positions[seat]
+    if number != (target if is_target else steps) and not view.leather_due:
+        raise ValueError(f"advancing here goes {counted(steps, 'step')}, to step {target}")
+    return Advance()
 
 
 def explain(view: View, move: object) -> str | None:

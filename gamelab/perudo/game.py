@@ -20,6 +20,7 @@ from .agents import SPECS
 from .agents.balanced import ESTIMATOR
 from .compiled import CODES, FIRST_BID
 from .notation import (
+    LANGUAGE,
     PACO_WORDS,
     after_bids,
     checked_palifico,
@@ -118,6 +119,7 @@ class Game(game.Game):
         action=lambda rules, players, move: CODES[move],
         faces=PACO_WORDS,
         parse=lambda view, text: parse_move(text),
+        language=LANGUAGE,
         explain=explain,
         features=_features,
         kernels=KERNELS,

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gamelab.core import checks
+from gamelab.core.model.language import BEGINS, ROUND, TURN, Event, Language
 from gamelab.core.model.notation import (
+    NUMBER_WORDS,
     is_nothing,
     note_reading,
     parse_dice,
@@ -34,14 +36,15 @@ from .rules import (
     View,
 )
 
-CALL_WORDS = {word: call for call in CALLS for word in (call, call[0])}
-PACO_WORDS = dict.fromkeys(["p", "paco", "pacos", "ace", "aces"], PACO)
+CALL_WORDS = {word: call for call in CALLS for word in (call, call[0], f"call {call}")}
+CALL_WORDS["call"] = "dudo"
+PACO_WORDS = dict.fromkeys(["★", "p", "paco", "pacos", "ace", "aces", "star", "stars"], PACO)
 
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_WORDS = f"{_SMALL} sixteen seventeen eighteen nineteen twenty".split()
+_WORDS = list(NUMBER_WORDS)
 _WORDS += [f"twenty {word}" for word in _WORDS[:9]] + ["thirty"]
 QUANTITIES = {word: number for number, word in enumerate(_WORDS, 1)} | {"a": 1, "an": 1}
-FACE_WORDS = PACO_WORDS | {
+FACE_WORDS = PACO_WORDS | {"★s": PACO}
+FACE_WORDS |= {
     name + ending: face
     for face in range(1, FACES + 1)
     for name in (str(face), _WORDS[face - 1], "⚀⚁⚂⚃⚄⚅"[face - 1])
@@ -51,6 +54,85 @@ _BID = re.compile(
     rf"(?P<quantity>[0-9]{{1,6}}(?![0-9])|{'|'.join(QUANTITIES)})"
     r"(?: ?[x×*] ?| times |(?: dice| die)? of | ?)"
     r"(?P<face>[0-9]{1,6}(?:'?s)?|{})".replace("{}", "|".join(FACE_WORDS))
+)
+
+FOUND = "there were {n}"
+LOST = "{who} lost a die"
+GAINED = "{who} won a die back"
+RIGHT = "{who} was right"
+WRONG = "{who} was wrong"
+DICE = "{who} has {n} dice"
+OUT = "{who} is out"
+ALL_ROLL = "everyone rolls"
+PALIFICO = "the round is palifico"
+
+
+def facts(view: View) -> Iterator[Event]:
+    """How the table stands and, until the next bid, how the last call came out."""
+    yield Event(ROUND, n=view.round + 1)
+    yield Event(TURN, n=view.round + 1)
+    for seat, count in enumerate(view.dice):
+        yield Event(DICE, seat, count)
+        if not count:
+            yield Event(OUT, seat)
+    if not view.bids:
+        yield Event(ALL_ROLL)
+    if view.palifico:
+        yield Event(PALIFICO)
+    yield Event(BEGINS, view.state.after(view.state.bidder) if view.bids else view.state.speaker)
+    if view.bids or not view.past_rounds:
+        return
+    last = view.past_rounds[-1]
+    caller, (bidder, bid) = last.caller, last.bids[-1]
+    yield Event(FOUND, n=last.found, m=bid.face)
+    yield Event(RIGHT if last.right else WRONG, caller, other=caller)
+    if last.call == "dudo":
+        yield Event(WRONG if last.right else RIGHT, bidder)
+    for seat, hand in enumerate(last.hands):
+        if view.dice[seat] != len(hand):
+            yield Event(LOST if view.dice[seat] < len(hand) else GAINED, seat, 1)
+
+
+LANGUAGE = Language(
+    same={
+        "": "another last least all everyone table times",
+        "bid": "bids bidding say says said raise raises raised",
+        "call": "calls called",
+        "dudo": "dudos liar lie lies lying doubt doubts doubted challenge challenges challenged "
+        "bluff bullshit",
+        "calza": "calzas calzo exact exactly spot",
+        "pass": "passes passed",
+        "have": "hold holds held",
+        "show": "shows showed reveal reveals revealed",
+        "there": "only found count counted total",
+        "lose": "loses lost losing drop drops dropped",
+        "win": "gain gains gained get gets got regain regains regained",
+        "right": "correct correctly rightly",
+        "wrong": "wrongly incorrect fail fails failed",
+        "die": "dice",
+        "0": "no none zero",
+        "30": "thirty",
+        "1s": "paco pacos ace aces star stars",
+        "out": "eliminated",
+        "palifico": "palafico",
+        "back": "",
+        "down": "",
+        "left": "",
+    },
+    verbs="bid call dudo calza pass roll have show there lose win right wrong out palifico start",
+    phrases={
+        FOUND: r"(?:there )+(?:calza )?#(?: #| die)?|#(?: #)? there|= #",
+        LOST: r"lose(?: #)?(?: die)?|lose round",
+        GAINED: r"win(?: back)?(?: #)? die(?: back)?",
+        RIGHT: r"(?:(?:dudo|calza) @ )?right|win(?: round)?",
+        WRONG: r"(?:(?:dudo|calza) @ )?wrong",
+        DICE: r"(?:have |down )?# (?:die(?: left)?|left)|down #|= #",
+        ALL_ROLL: r"roll(?: again)?",
+        OUT: r"out(?: game)?",
+        PALIFICO: r"palifico(?: round)?|round palifico",
+    },
+    sequels={"(?:call )?(?:dudo|calza)": "there"},
+    facts=facts,
 )
 
 
@@ -118,7 +200,11 @@ def parse_bids(bids: Any, name: str) -> list[Bid]:
     """
     typed = isinstance(bids, str)
     if typed:
-        parts = [] if is_nothing(bids) else re.split(r"[,;]| then ", _tidy(name, bids))
+        parts = (
+            []
+            if is_nothing(bids)
+            else re.split(r"[,;→]|-?>| (?:and then|then|and) ", _tidy(name, bids))
+        )
         bids = [bid for part in parts for bid in _split_bids(part)]
     elif isinstance(bids, Bid | set | frozenset):
         raise TypeError(f"{name} must be a list of bids in order, not {checks.brief(bids)}")
@@ -130,10 +216,17 @@ def parse_bids(bids: Any, name: str) -> list[Bid]:
 
 
 def parse_move(text: str) -> Move:
-    """A call, its first letter, or a bid."""
-    if call := CALL_WORDS.get(_tidy("a move", text)):
+    """A call or a bid, with any words in front: "d", "calls liar", "raises to three 4s"."""
+    words = _tidy("a move", text).strip("¡()").split()
+    if call := CALL_WORDS.get(LANGUAGE.plain(" ".join(words))):
         return Call(call)
-    return parse_bid(text, "a move other than dudo, calza or pass")
+    leads_in = ("", "bid", "call", "start")
+    while words and words[0] not in QUANTITIES and LANGUAGE.plain(words[0]) in leads_in:
+        del words[0]
+    said = _BID.fullmatch(" ".join(words))
+    if not said or said.string in QUANTITIES:
+        raise LANGUAGE.no_move(text, "dudo, calza, pass, or a bid such as '9x4' or 'nine 4s'")
+    return parse_bid(said.string, "the bid")
 
 
 def parse_hand(hand: Any, most: int, name: str = "hand", fewest: int = 1) -> tuple[int, ...]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 
+from gamelab.core.model.rules import rule_names
 from gamelab.ui.plots import svg
 from gamelab.ui.plots.boards import seats_of
 from gamelab.ui.plots.text import show as show_table
@@ -18,6 +20,7 @@ from gamelab.ui.widgets.table import KEYS, GameTable
 
 from . import board
 from .analysis.advice import advise
+from .notation import parse_bids
 from .plots import plot_advice
 from .rules import CALLS, PASS, Move, Rules
 
@@ -63,51 +66,57 @@ class Table(GameTable):
 
 
 CHANCES = ("chance", "called", "mix")
+BIDDERS = ("second", "third", "fourth", "fifth")
+RENAMED = {"dice": "dice_each", "palifico": "with_palifico"}
+"""The controls of those rules whose names the position has too."""
 
 
 def explore_advice() -> Explorer:
     """An advisor for a real game: type your hand, the dice and the bids."""
 
-    def draw(
-        ax: Axes,
-        earlier: str,
-        read: bool,
-        calza: str,
-        lower_face: bool,
-        every: bool,
-        **options: Any,
-    ) -> None:
-        rules = Rules(calza=calza, lower_face=lower_face)
-        advice = advise(earlier=earlier if read else None, rules=rules, **options)
+    def draw(ax: Axes, bids: str, read: bool, bidder: int, every: bool, **options: Any) -> None:
+        rules = Rules(**{name: options.pop(RENAMED.get(name, name)) for name in rule_names(Rules)})
+        said = parse_bids(bids, "bids")
+        advice = advise(
+            bid=said[-1] if said else None,
+            earlier=said[:-1] if read else None,
+            bidder=bidder if said and bidder else None,
+            rules=rules,
+            **options,
+        )
         plot_advice(advice, ax)
         if every:
             show_table(advice, {name: ".1%" for name in CHANCES if name in advice})
 
-    bid = controls.text("bid", "seven 4s", "9x4, 4 pacos; blank to open", ["5x4", "4 pacos"])
-    earlier = controls.text(
-        "earlier bids", "", "from the opening: 4x3 5x4", ["2x3", "3x3 4x4"], blank="not given"
+    def read_several() -> None:
+        with contextlib.suppress(ValueError):  # which the redraw reports
+            read.value = len(parse_bids(bids.value, "bids")) > 1
+
+    examples = ["5x4", "4 pacos", "5x4 6x4 7x4"]
+    bids = controls.text(
+        "bids", "seven 4s", "5x4 6x4 4 pacos; blank to open", examples, blank="none"
     )
-    read = controls.switch("read the bids")
-    # Earlier bids are typed in order to be read.
-    earlier.observe(lambda change: setattr(read, "value", bool(change.new)), "value")
+    read = controls.switch("the bids are from the opening")
+    controls.watch([bids], read_several)
+    bidders = [(f"the {nth} in the list", place) for place, nth in enumerate(BIDDERS, start=1)]
     of_rules = controls.for_rules(Rules())
+    of_rules["palifico"].description = "the rules have palifico"
     return explore(
         draw,
         "perudo-advice",
         (7.5, 4.2),
         hand=controls.text("your hand", "1 4 4 2 6", "1 is a paco", ["2 3 3 5 6", "1 1 4 4 4"]),
         dice=controls.text(
-            "dice per player", "5 5 4 1", "yours first, the bidder's last", ["5 5", "5 5 5 5"]
+            "dice per player", "5 5 4 1", "yours first, then clockwise", ["5 5", "5 5 5 5"]
         ),
-        bid=bid,
-        palifico=controls.switch("palifico"),
+        bids=bids,
+        bidder=controls.menu("who bid last", 0, [("the player before you", 0), *bidders]),
+        read=read,
+        palifico=controls.switch("this round is palifico"),
         payouts=controls.text(
             "payouts", "", "by place; blank for N−1, …, 0", ["1", "70 30"], blank="N−1, …, 0"
         ),
-        earlier=earlier,
-        read=read,
         tables=controls.menu("value tables", "icm", [("by ICM", "icm"), ("as played", "played")]),
-        calza=of_rules["calza"],
-        lower_face=of_rules["lower_face"],
         every=controls.switch("list every move"),
+        **{RENAMED.get(name, name): control for name, control in of_rules.items()},
     )

@@ -29,6 +29,7 @@ from gamelab.core.model.agents import (
     resolve_best,
 )
 from gamelab.core.model.moves import MoveTable
+from gamelab.core.model.notation import is_nothing
 from gamelab.core.model.rules import checked_rules, packed
 from gamelab.core.native.kernels import CHANCE, Array, Record
 
@@ -39,6 +40,7 @@ from .agents.turn import (
     aim_at_worms,
     aim_blindly,
     better,
+    can_stop,
     new_turn,
     node_after,
     node_now,
@@ -49,7 +51,7 @@ from .agents.turn import (
 from .compiled import NO_ONE, NO_TILE, arrange, tile_for, victim
 from .game import Game, checked_centre, checked_tiles, checked_turn
 from .notation import MAX_ROLLS, TypedDice, read_dice, spelled
-from .rules import MAX_PLAYERS, MAX_TOTAL, MOVES, WORM, Rules, View, checked_tile
+from .rules import MAX_PLAYERS, MAX_TOTAL, MOVES, ROLL, STOP, WORM, Rules, View, checked_tile
 
 OBJECTIVES = "worms", "points", "survival"
 TOTALS = np.arange(MAX_TOTAL + 1)
@@ -134,11 +136,11 @@ def mean_points(chances: Array) -> float:
     return float(chances @ TOTALS / safe) if safe else np.nan
 
 
-# Which face of a roll to keep
+# Which face of a roll to keep, and whether to roll on
 
 
 def advise(
-    roll: TypedDice | base.Game,
+    roll: TypedDice | base.Game | None = None,
     kept: TypedDice = (),
     centre: Iterable[int] | None = None,
     steal: Iterable[int] = (),
@@ -149,12 +151,12 @@ def advise(
     *,
     agent: AgentLike | None = None,
 ) -> pd.DataFrame:
-    """A row per face that can be kept, best first; none if the roll is a bust.
+    """A row per face that can be kept, best first; with no roll, for stopping and rolling on.
 
     `value` is the mean of the `objective` ("worms", "points" or "survival") under the best play
     from there, and `cost` what the `move` loses against the best. `mean_points` is given no bust,
     and `then` is "roll", "stop" or "bust". The last two objectives ignore the tiles: any total of
-    `minimum` or more with a worm may stop.
+    `minimum` or more with a worm may stop. There are no rows if the turn is a bust already.
 
     Given an `agent`, or a `Game` in place of the roll, it ranks the legal moves as that agent does,
     in the first three columns alone. A game's default is "best", for the chance of winning.
@@ -172,15 +174,14 @@ def advise(
         if any(map(operator.is_not, position, USUAL)):
             raise ValueError("a game says where everything lies: give no other arguments but agent")
         return base.advise(roll, BEST if agent is None else agent)
-    if roll is None:
-        raise TypeError("roll must be the dice rolled, such as '1 2 2 w', not None")
-    problem = Problem(roll, *position)
-    advice = _solved_keeps(problem)
+    unrolled = is_nothing(roll)
+    problem = Problem(None if unrolled else roll, *position)
+    advice = _stop_or_roll(problem) if unrolled else _solved_keeps(problem)
     if agent is not None:
         adviser = checked_adviser(Game.engine, agent)
         if objective != "worms" or minimum is not None:
             raise ValueError("an agent has an aim of its own: give it no objective or minimum")
-        if not advice.empty:
+        if len(advice) > unrolled:  # a game does not ask where there is only rolling or stopping
             advice = base.advise(Game.from_position(*problem.position, rules=rules), adviser)
     advice.attrs = problem.parameters | advice.attrs
     return advice
@@ -195,6 +196,22 @@ def _solved_keeps(problem: Problem) -> pd.DataFrame:
         rows.append((turn["value"][node], face, count, chances[BUST], mean_points(chances), then))
     advice = MoveTable(rows, columns=["value", "face", "count", "p_bust", "mean_points", "then"])
     advice.insert(0, "move", pd.Series([MOVES[face] for face in advice["face"]], dtype=object))
+    advice.insert(2, "cost", advice["value"].max() - advice["value"])
+    return advice
+
+
+def _stop_or_roll(problem: Problem) -> pd.DataFrame:
+    turn = problem.turn
+    node = node_now(turn, problem.state)
+    total, ways = problem.state["total"], {}
+    if can_stop(turn, node, turn["enough"]):
+        ways[MOVES[STOP]] = np.where(total == TOTALS, 1.0, 0.0)
+    if problem.state["left"]:
+        ways[MOVES[ROLL]] = endings(turn, node, must_roll=True)
+    moves = list(ways)[:: 1 if turn["stops"][node] else -1]
+    rows = [(ways[move] @ turn["pay"], ways[move][BUST], mean_points(ways[move])) for move in moves]
+    advice = MoveTable(rows, columns=["value", "p_bust", "mean_points"])
+    advice.insert(0, "move", pd.Series(moves, dtype=object))
     advice.insert(2, "cost", advice["value"].max() - advice["value"])
     return advice
 

@@ -13,6 +13,7 @@ from gamelab.core import checks
 from gamelab.core.files.paths import existing_file, shipped
 from gamelab.core.files.tables import HeadedTable, Row, column_name, read_table, rows_of, whole_in
 from gamelab.core.files.text import DATE, announce
+from gamelab.core.model.notation import NUMBER_WORDS
 from gamelab.core.wording import counted
 
 from .notation import FACES, MAX_ROLLS, read_dice
@@ -100,7 +101,7 @@ def _looks_like_dice(cells: Sequence[str]) -> bool:
     """Whether a line is a roll, perhaps mistyped or with a name in front, and so no title."""
     text = re.sub(r"\d+(?:st|nd|rd|th)\b", "day", DATE.sub("day", _text(cells)))
     words = re.findall(r"[0-9wW]*[0-9][0-9wW]*|[^\W\d]+", text)
-    counts = [len(_dice(word)) for word in words]
+    counts = [0 if word.lower() in NUMBER_WORDS else len(_dice(word)) for word in words]
     if text.startswith("# ") or not words:
         return False
     if counts[0] or max(counts) > 2 or not any(word.isalpha() for word in words):

@@ -19,7 +19,7 @@ from . import compiled
 from .agents import SPECS
 from .agents.expert import ESTIMATOR
 from .board import draw
-from .notation import FACES, TypedDice, explain, parse, read_dice
+from .notation import FACES, LANGUAGE, ONE_WORM, TypedDice, explain, parse, read_dice
 from .rules import MAX_PLAYERS, MAX_TILES, MOVES, WORM, Rulebook, Rules, View, checked_tile
 
 
@@ -30,10 +30,13 @@ def checked_tiles(name: str, tiles: object, rules: Rules, most: int = MAX_TILES)
 
 
 def checked_centre(centre: object, held: Sequence[int], rules: Rules) -> tuple[int, ...]:
-    """The tiles in the centre, beside those that players hold. None stands for all the others."""
-    if centre is None:
-        centre = [tile for tile in rules.tiles if tile not in held]
-    tiles = sorted(checked_tiles("centre", centre, rules))
+    """The tiles in the centre, beside those that players hold. None stands for all the others.
+
+    So does a list of every tile, and a range stands for those in it that no one holds.
+    """
+    tiles = sorted(checked_tiles("centre", rules.tiles if centre is None else centre, rules))
+    if isinstance(centre, range) or tiles == list(rules.tiles):
+        tiles = [tile for tile in tiles if tile not in held]
     everywhere = [*tiles, *held]
     for tile in everywhere:
         if everywhere.count(tile) > 1:
@@ -48,6 +51,8 @@ def checked_turn(
     kept: TypedDice, roll: TypedDice | None, rules: Rules
 ) -> tuple[tuple[int, ...], tuple[int, ...] | None]:
     """The dice kept and the roll of all the others, if there is one."""
+    if roll is None and isinstance(kept, str) and ONE_WORM.fullmatch(kept):
+        raise ValueError(f"{kept!r} in kept can be read in two ways: type w for one worm, or 1 w")
     kept = read_dice("kept", kept)
     left = rules.dice - len(kept)
     if left < 0:
@@ -105,6 +110,7 @@ class Game(game.Game):
         action=lambda rules, players, move: MOVES.index(move),
         faces=FACES,
         parse=parse,
+        language=LANGUAGE,
         explain=explain,
         kernels=KERNELS,
         rulebook=Rulebook,

@@ -61,18 +61,20 @@ def _agents_values(advice: pd.DataFrame, ax: Axes) -> Axes:
 
 @theme.plot(height=3.0)
 def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
-    """The value and the chance of a bust for each keep, from `advise`; or an agent's values."""
-    if isinstance(advice, pd.DataFrame) and advice.empty and "face" in advice:
-        raise ValueError("the roll shows no new face: the turn is a bust, with nothing to choose")
+    """The value and the chance of a bust for each move, from `advise`; or an agent's values."""
+    if isinstance(advice, pd.DataFrame) and advice.empty and "p_bust" in advice:
+        raise ValueError("with no new face to keep, the turn is a bust: there is nothing to choose")
     checks.table("advice", advice, ["move", "value", "cost"], "advise")
     if advice["move"].duplicated().any():
         raise ValueError("advice must be for one position and one set of rules: plot each apart")
     if "unit" in advice.attrs:
         return _agents_values(advice, ax)
-    checks.table("advice", advice, ["face", "count", "p_bust", "then"], "advise")
+    checks.table("advice", advice, ["p_bust"], "advise")
     measure, style = MEASURES.get(advice.attrs.get("objective"), ("value", ".2f"))
-    names = list(map(_keep_name, advice["face"], advice["count"]))
-    rows = [f"keep {name}, then {then}" for name, then in zip(names, advice["then"], strict=True)]
+    names = rows = list(map(str, advice["move"]))
+    if {"face", "count", "then"} <= set(advice):
+        names = [f"keep {name}" for name in map(_keep_name, advice["face"], advice["count"])]
+        rows = [f"{name}, then {then}" for name, then in zip(names, advice["then"], strict=True)]
     values, risks = advice["value"].to_numpy(), advice["p_bust"].to_numpy()
     left, right = theme.panels(ax, 1, 2)
     best = values > values.max() - TOLERANCE
@@ -82,8 +84,8 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
     if risks.min() > 1 - 1e-12:
         title = "Whatever is kept, this turn is a bust"
     else:
-        title = f"Keep {names[first]}: {formatted(values[first], style)} {measure}"
-        if style != ".1%":
+        title = f"{names[first].capitalize()}: {formatted(values[first], style)} {measure}"
+        if style != ".1%" and names[first] != "stop":
             title += f", and a bust {percent(risks[first])} of the time"
     return theme.finish(ax, title, advice)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -25,7 +26,7 @@ from gamelab.ui.widgets.table import KEYS, GameTable
 from .analysis import OBJECTIVES, PLANNERS, Problem, advise, intentions, keep_odds, turn_odds
 from .board import ALL_KEPT, all_faces_kept, draw, roll_probability
 from .game import Game, agent
-from .notation import spelled, typed_dice
+from .notation import NO_DICE, RETURNED, STOLE, TOOK, TURNED, events, spelled, typed_dice
 from .plots import plot_advice, plot_keep_odds, plot_turn_odds
 from .rules import WORM, Move, Rulebook, Rules, View
 
@@ -46,11 +47,12 @@ def _last_turns(game: Game) -> list[TurnEnd]:
     past = game.copy()
     after = past.view()
     ends = []
-    for step in reversed(game.history):
+    for index, step in reversed(list(enumerate(game.history))):
         past.undo()
         before = past.view()
         if before.roller != after.roller or len(before.kept) > len(after.kept):
-            ends.append(TurnEnd(before, step, after))
+            known = step._replace(dice=()) if index in game.unknown else step
+            ends.append(TurnEnd(before, known, after))
         if len(ends) == past.players:
             break
         after = before
@@ -63,17 +65,15 @@ def _intentions_of(planner: Agent, game: Game) -> pd.DataFrame:
 
 def _told(end: TurnEnd, names: tuple[str, ...]) -> str:
     before, step, after = end
-    who = names[before.roller]
-    had, has = before.stacks[before.roller], after.stacks[before.roller]
-    if len(has) > len(had):
-        owners = [names[seat] for seat, stack in enumerate(before.stacks) if has[-1] in stack]
-        return f"{who} stole {has[-1]} from {owners[0]}." if owners else f"{who} took {has[-1]}."
-    cause = "ran out of dice"
+    told = {event.words: event for event in events(before, step, after)}
+    if taken := told.get(STOLE) or told.get(TOOK):
+        return f"{taken.told(names)}."
+    cause = "ran out of dice and " if NO_DICE in told else ""
     if step.dice:
-        cause = f"rolled {spelled(step.dice)} (1 in {1 / roll_probability(step.dice):,.0f})"
-    returned = f", returning {had[-1]}" if len(has) < len(had) else ""
-    turned = "".join(f"; {t} was turned over" for t in after.turned if t not in before.turned)
-    return f"{who} {cause} and went bust{returned}{turned}."
+        cause = f"rolled {spelled(step.dice)} (1 in {1 / roll_probability(step.dice):,.0f}) and "
+    returned = f", returning {told[RETURNED].n}" if RETURNED in told else ""
+    turned = f"; {told[TURNED].told(names)}" if TURNED in told else ""
+    return f"{names[before.roller]} {cause}went bust{returned}{turned}."
 
 
 class Table(GameTable):
@@ -165,40 +165,44 @@ class Table(GameTable):
 ROLL = "1 2 2 2 2 2 4 5"
 OTHER_ROLLS = "1 2 3 3 4 4 4 w", "1 1 3 4 5 5 w w"
 HEADINGS = {"count": "dice", "p_bust": "chance of a bust", "mean_points": "mean total if no bust"}
+ONLY_MOVE = {"roll": "Roll: these dice cannot stop yet.", "stop": "Stop: no dice are left."}
+SPAN = re.compile(r"[-–]|to|\.\.")
+"""A centre such as 21-36 is without the tiles in it that players hold."""
 
 
 def explore_advice() -> Explorer:
-    """The best keep for any roll on any table, the spread of totals, and each tile's chance."""
+    """The best keep for any roll on any table, or whether to roll on; and how the turn may end."""
 
     def plot(ax: Axes, roll: str, kept: str, centre: str, show: str, **position: Any) -> str | None:
-        dice = typed_dice("roll", roll)
-        position["kept"] = typed_dice("kept", kept)
+        dice = typed_dice("roll", roll) or None
+        position["kept"] = kept if typed_dice("kept", kept) else ()
         position["own_top"] = position["own_top"] or None
         if centre.strip().lower() not in ("", "all"):
-            position["centre"] = read_numbers("centre", centre, spans=True)
-        if not dice:
-            plot_turn_odds(turn_odds(**position), ax)
-            return "With no roll given, this is the outlook from the dice kept."
-        advice = advise(roll, **position)
-        if show == "tiles" or advice.empty:
-            plot_turn_odds(turn_odds(roll, **position), ax)
+            held = [position["own_top"], *position["steal"]] if SPAN.search(centre) else []
+            tiles = read_numbers("centre", centre, spans=True)
+            position["centre"] = [tile for tile in tiles if tile not in held]
+        advice = advise(dice, **position)
+        if show == "tiles" or advice.empty or (not dice and (show == "totals" or len(advice) < 2)):
+            plot_turn_odds(turn_odds(dice, **position), ax)
         elif show == "totals":
-            plot_keep_odds(keep_odds(Problem(roll, **position)), ax)
+            plot_keep_odds(keep_odds(Problem(dice, **position)), ax)
         else:
             plot_advice(advice, ax)
         if advice.empty:
-            return "The roll shows no new face: a bust."
-        show_table(
-            advice.drop(columns="face").rename(columns=HEADINGS), {HEADINGS["p_bust"]: ".1%"}
-        )
-        return None
+            return "The roll shows no new face: a bust." if dice else "No dice are left: a bust."
+        shown = advice.drop(columns="face", errors="ignore").rename(columns=HEADINGS)
+        show_table(shown, {HEADINGS["p_bust"]: ".1%"})
+        if dice:
+            return None
+        move = str(advice["move"][0])
+        return f"{move.capitalize()}." if len(advice) > 1 else ONLY_MOVE[move]
 
-    views = [("the keeps", "keeps"), ("final totals", "totals"), ("each tile's chance", "tiles")]
+    views = [("the moves", "keeps"), ("final totals", "totals"), ("each tile's chance", "tiles")]
     tops = [(str(tile), tile) for tile in Rules().tiles]
     steal = controls.numbers("opponents' tops", "", ["26 28"], spans=True, blank="none")
     steal.placeholder = "none, or e.g. 26 28"
     inputs = {
-        "roll": controls.text("roll", ROLL, "e.g. 1 2 2 3 5 5 w w", OTHER_ROLLS),
+        "roll": controls.text("roll", ROLL, "1 2 2 3 5 5 w w, or blank", OTHER_ROLLS),
         "kept": controls.text("dice kept", placeholder="none, or e.g. w w 4", blank="none"),
         "centre": controls.text(
             "centre", "", "all, or e.g. 21-25 28", ["21-23", "29-36"], blank="all"

@@ -21,7 +21,7 @@ at = Game.from_position
         ("buy 1 on a1 b1", "already covered at a1"),
         ("leather on c3", "no leather patch is due"),
         ("buy 1 on z9 a2", "from 'a1' to 'i9'"),
-        ("sew", "is not a move"),
+        ("sew", "is no move"),
         (Buy(99, (1, 2)), "from 1 to 33"),
         (Buy(1, (2, 1)), r"squares=\(1, 2\)"),
     ],

@@ -1,4 +1,5 @@
 import base64
+import dataclasses
 
 import pandas as pd
 import pytest
@@ -8,14 +9,28 @@ from matplotlib.colors import to_hex
 from gamelab import perudo
 from gamelab.perudo import Game, board
 from gamelab.ui.plots import boards
+from gamelab.ui.plots.export import data_of
 from tests.support.explorers import drive
 from tests.support.tables import everything_sent
 
 
 @pytest.mark.slow
 def test_every_control_of_the_advisor_works():
-    texts = {"hand": ["1 1 1 1 1"], "dice": ["5 5 5 5 5 5"], "bid": [""], "payouts": ["1"]}
-    drive(perudo.explore_advice(), texts | {"earlier": ["3x2, 4x4"]})
+    texts = {"hand": ["1 1 1 1 1"], "dice": ["5 5 5 5 5 5"], "bids": [""], "payouts": ["1"]}
+    of_other_rounds = ["with_palifico", "duel_calza", "duel_palifico", "palifico_calza"]
+    inert = [*of_other_rounds, "palifico_change", "dice_each"]
+    drive(perudo.explore_advice(), texts, ["bidder", "dice_each"], inert)
+
+
+def test_the_advisor_takes_all_the_bids_every_rule_and_a_calza_out_of_turn():
+    explorer = perudo.explore_advice()
+    boxed = dataclasses.asdict(perudo.Rules.official().replace(dice=3, palifico=False))
+    boxed["dice_each"], boxed["with_palifico"] = boxed.pop("dice"), boxed.pop("palifico")
+    explorer.set(hand="★ 4 4", dice="3 3 3", bids="2x4, three 2s", bidder=1, every=True, **boxed)
+    advice = data_of(explorer.figure)
+    assert set(advice["move"]) == {"pass", "calza"}
+    assert (advice.attrs["bids"], advice.attrs["read"]) == (["2x4", "3x2"], True)
+    assert advice.attrs["rules"] == repr(perudo.Rules.official().replace(dice=3, palifico=False))
 
 
 def test_neither_the_table_nor_the_page_of_a_game_holds_another_seats_dice():

@@ -192,10 +192,9 @@ def test_the_spread_of_totals_adds_up_to_the_advice():
     ("position", "message"),
     [
         ({"roll": "1 2 3"}, "roll must have 8 dice"),
-        ({"roll": None}, "roll must be"),
         ({"roll": "1 2 2 2 2 2 4 7"}, "no face of a die"),
         ({"kept": "w" * 8}, "there can be no roll"),
-        ({"centre": range(21, 30), "steal": [25]}, "only one tile 25"),
+        ({"centre": [21, 25], "steal": [25]}, "only one tile 25"),
         ({"steal": [25], "own_top": 25}, "only one tile 25"),
         ({"steal": range(21, 28)}, "steal must have 0 to 6"),
         ({"own_top": True}, "own_top must be"),
@@ -211,6 +210,46 @@ def test_a_bad_position_is_refused_by_name(position, message):
 
 def test_typed_advice_begins_with_the_columns_of_any_advice():
     assert list(advise(ROLL))[:3] == ["move", "value", "cost"]
+
+
+@pytest.mark.parametrize("centre", [range(21, 37), list(range(21, 37))])
+def test_the_whole_centre_is_without_the_tiles_that_are_held(centre):
+    held = {"own_top": 30, "steal": [25]}
+    assert advise(ROLL, centre=centre, **held).equals(advise(ROLL, **held))
+    assert advise(ROLL, centre=range(29, 32), **held).attrs["centre"] == (29, 31)
+
+
+@pytest.mark.parametrize(
+    ("kept", "moves"),
+    [
+        ("", ["roll"]),
+        ("2 worms", ["roll"]),
+        ("w w w w 1", ["roll", "stop"]),
+        ("w w w 4 4 4 1", ["stop", "roll"]),
+        ("w w w w 4 4 4 4", ["stop"]),
+        ("5 5 5 5 4 4 4 4", []),
+    ],
+)
+def test_with_no_roll_the_advice_is_to_roll_or_to_stop(kept, moves):
+    advice = advise(kept=kept, own_top=30)
+    assert list(map(str, advice["move"])) == moves
+    if moves:
+        assert advice["value"][0] == pytest.approx(turn_odds(kept=kept, own_top=30).attrs["value"])
+
+
+def test_rolling_on_is_valued_by_every_roll():
+    advice = advise(None, "w w w 4 4 4 1", own_top=30)
+    # 28 has two worms. A 2, 3 or 5 makes 30, 31 or 33, and the own 30 takes 29 in its place.
+    assert advice["value"].tolist() == pytest.approx([2, (3 + 3 + 4 - 3 * 3) / 6])
+    assert advice["p_bust"].tolist() == pytest.approx([0, 0.5])
+    by_agent = advise(kept="w w w 4 4 4 1", own_top=30, agent="worms")
+    assert by_agent["value"].tolist() == pytest.approx(advice["value"])
+
+
+def test_counted_dice_are_counted():
+    assert advise("3 fours, 1 2 3", kept="2 worms").equals(advise("444123", kept="ww"))
+    with pytest.raises(ValueError, match="two ways"):
+        advise(kept="1 worm")
 
 
 def test_an_agent_advises_on_a_typed_roll_as_on_the_same_game():

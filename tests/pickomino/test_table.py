@@ -210,6 +210,24 @@ def test_the_roll_explorer_takes_every_control_to_its_extremes():
     assert "a bust" in explorer._below.value
 
 
+def test_the_box_takes_the_words_of_a_note():
+    table = Table(seats=["person", "person"], dice="manual", seed=1, names=["Red", "Blue"], first=0)
+    for typed in ("Red - rolled 3 worms, 4 4 4 1 2", "keeps the worms", "bust"):
+        table._on_entry(typed, table._entry.purpose)
+        assert table.error is None
+    assert "Red went bust." in table.notes()
+    assert "Red rolled ?" in table._side_notes()
+
+
+def test_with_no_roll_the_explorer_says_whether_to_roll():
+    explorer = pickomino.explore_advice()
+    explorer.set(roll="", kept="3 worms, three 4s, 1", centre="21-36", own_top=30)
+    assert title(explorer.figure.axes[0]) == "Stop: 2.00 worms on average"
+    explorer.set(kept="2 worms")
+    assert "w w" in explorer._read.value
+    assert "Roll: these dice cannot stop yet" in explorer._below.value
+
+
 def test_the_boxes_take_none_and_all_and_show_what_they_read():
     explorer = pickomino.explore_advice()
     usual = title(explorer.figure.axes[0])

@@ -11,6 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from .. import checks
+from ..errors import NotationError
 from ..native.chance import DICE, roll_for, starter, stream
 from ..native.kernels import COUNTS, HEADER, SHARED, SHUFFLE, SPECTATOR, Array, Record, thaw
 from .engine import Engine, Move
@@ -313,7 +314,9 @@ def _typed_outcome(typed: Any, chances: Mapping[Any, Any]) -> Any:
     for fits in readings:
         if len(found := [outcome for outcome in chances if fits(outcome)]) == 1:
             return found[0]
-    raise ValueError(f"{checks.brief(typed)} cannot be rolled here; these can: {_listed(chances)}")
+    raise NotationError(
+        f"{checks.brief(typed)} cannot be rolled here; these can: {_listed(chances)}"
+    )
 
 
 kernel_adapter = functools.lru_cache(maxsize=64)(KernelAdapter)

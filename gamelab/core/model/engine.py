@@ -11,6 +11,7 @@ import pandas as pd
 
 from .. import checks, wiring
 from ..native.kernels import Array, Record
+from .language import Language
 from .rules import BaseRules, engine_of
 
 Move = Any
@@ -200,6 +201,8 @@ class Engine:
     """Lower-case words and letters that people type for a die's faces."""
     parse: Callable[[Any, str], Move] | None = None
     """`parse(view, text)`: a move as people say it. Its printed form is always understood."""
+    language: Language | None = None
+    """The words of its notes, and what they may say has happened."""
     explain: Callable[[Any, Move], str | None] | None = None
     """`explain(view, move)`: the whole message for an illegal move, or None for the usual one."""
     alike: Callable[[Move], Any] | None = None

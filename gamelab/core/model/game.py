@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from .. import checks, wiring
+from ..errors import NotationError
 from ..native.kernels import CHANCE, OVER, SCORE, SHARED, SPECTATOR, STANDING, Array, Record
 from .adapters import Adapter, RulebookAdapter, adapter_for, as_dice, kernel_adapter
 from .agents import BEST, AgentLike, checked_adviser, evaluate_moves, unit_of
@@ -20,6 +21,7 @@ from .moves import MoveTable, locate, understand
 from .rulebook import Rulebook
 from .rules import BaseRules, checked_engine, checked_rules, plain
 from .saved_games import write_game
+from .transcripts.typed import after_typed
 from .transcripts.writing import transcript_of
 
 MAX_NAME = 200
@@ -259,8 +261,12 @@ class Game:
         """Play a legal move, or its text. An illegal one leaves the game as it was."""
         codes, moves = self._need_a_move()
         index = locate(move, moves)
-        index = understand(move, moves, self.view()) if index is None else index
-        self._apply(codes[index], moves[index])
+        try:
+            index = understand(move, moves, self.view()) if index is None else index
+        except NotationError as error:
+            self._adopt(after_typed(self, move, error))
+        else:
+            self._apply(codes[index], moves[index])
         self._settle()
 
     def roll(self, dice: Any = None) -> None:
@@ -268,7 +274,19 @@ class Game:
         if self.to_move != CHANCE:
             why = "a move is due" if self._manual else "Game(dice='manual') waits for dice"
             raise ValueError(f"no roll is due: {'the game is over' if self.over else why}")
-        self._roll(self._drawn() if dice is None else self._entered(dice))
+        try:
+            outcome = self._drawn() if dice is None else self._entered(dice)
+        except NotationError as error:
+            if not isinstance(dice, str):
+                raise
+            self._adopt(after_typed(self, dice, error))
+        else:
+            self._roll(outcome)
+
+    def _adopt(self, after: Game) -> None:
+        """Take the one step by which a copy of this game is ahead."""
+        self._unknown = after._unknown
+        self._take(after._steps[-1], after._position)
 
     def _drawn(self) -> Any:
         return self._adapter.drawn(self._position, self._seed, self._number)

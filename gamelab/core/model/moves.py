@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .. import checks
+from ..errors import NotationError
 from ..native.kernels import Record
 from .engine import Kernels, Move
 from .rules import BaseRules, engine_of, packed, plain
@@ -82,6 +83,7 @@ def understand(move: Any, moves: Sequence[Move], view: View) -> int:
     listed = ", ".join(str(legal) for legal in moves[:LISTED])
     more = f" and {len(moves) - LISTED:,} more" if len(moves) > LISTED else ""
     error = ValueError if named or isinstance(move, str | type(moves[0])) else TypeError
+    error = NotationError if isinstance(move, str) else error
     raise error(reason or f"{checks.brief(move)} is not a legal move; these are: {listed}{more}")
 
 

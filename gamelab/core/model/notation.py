@@ -11,12 +11,22 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
 from .. import checks
+from ..errors import NotationError
 from ..wording import number_text
 
 MAX_TYPED = 1000
 MAX_LETTERS = 5000
 SEPARATORS = re.compile(r"""[\s,;{}\[\]()'"]+""")
 PIPS = {symbol: face for face, symbol in enumerate("⚀⚁⚂⚃⚄⚅", start=1)}
+
+_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+NUMBER_WORDS = {
+    word: number
+    for number, word in enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen twenty".split(), 1)
+}
+PLURALS = {"ones": 1, "twos": 2, "threes": 3, "fours": 4, "fives": 5, "sixes": 6}
+COUNTS = NUMBER_WORDS | {"a": 1, "an": 1, "double": 2, "pair": 2, "triple": 3}
+BETWEEN_DICE = {"a", "an", "and", "of", "the", "with", "+", "&", "/", "|"}
 
 
 def short_text(name: str, text: str, most: int = MAX_LETTERS) -> str:
@@ -35,23 +45,29 @@ def parse_dice(
     (1, 2, 2, 6)
     >>> parse_dice("122w", words={"w": 6})
     (1, 2, 2, 6)
+    >>> parse_dice("2 worms, three 4s and a five", words={"w": 6, "worm": 6})
+    (6, 6, 4, 4, 4, 5)
     """
     if isinstance(dice, set | frozenset):
         raise TypeError(f"{name} must be text or a list, not a set, which loses equal dice")
     spelled = {str(face): face for face in range(1, faces + 1)}
     named = {word: face for word, face in (words or {}).items() if face <= faces}
     known = spelled | named | {symbol: face for symbol, face in PIPS.items() if face <= faces}
+    known |= {word: face for word, face in NUMBER_WORDS.items() if face <= faces}
 
     def read(entry: Any) -> Iterator[int]:
         if not isinstance(entry, str):
             yield checks.whole(f"each die in {name}", entry, 1, faces)
             return
-        for word in filter(None, SEPARATORS.split(short_text(name, entry, 10 * MAX_TYPED).lower())):
+        text = _counted_out(short_text(name, entry, 10 * MAX_TYPED).lower(), known)
+        for word in filter(None, SEPARATORS.split(text)):
+            if word in BETWEEN_DICE and word not in known:
+                continue
             # With ten faces or more, "12" is one die, so digits are not taken apart.
             parts = [word] if word in known or faces >= 10 else word
             if not set(parts) <= known.keys():
                 allowed = ", ".join([f"1 to {faces}", *map(repr, named)])
-                raise ValueError(
+                raise NotationError(
                     f"{name} has {checks.brief(word)}, which is no face of a die: use {allowed}"
                 )
             yield from (known[part] for part in parts)
@@ -59,6 +75,29 @@ def parse_dice(
     single = isinstance(dice, str | numbers.Number)
     entries = [dice] if single else checks.items(name, dice, 0, MAX_TYPED)
     return tuple(face for entry in entries for face in read(entry))
+
+
+def _counted_out(text: str, known: Mapping[str, int]) -> str:
+    """Text with each die of "2 worms", "three 4s", "3x4" or "double 4" on its own.
+
+    A count of one needs no plural, and so is taken for a die unless others beside it are counts.
+    """
+    if set(text) <= {*known, " ", ","}:
+        return text
+    text = re.sub(r"(?<=\w)['’]s\b", "s", " ".join(text.split()))
+    text = re.sub(r"(?<=\w)(?<!\w\w)[-+/](?=\w(?!\w))", " ", text)
+    text = re.sub(r"\b([0-9]{1,2}) ?[x×] ?(\w)\b", r"\1 \2s", text)
+    text = re.sub(r"\b(double|pair|triple) (?:of )?(\w*[^\Ws])s?\b", r"\1 \2s", text)
+    plurals = {f"{word}s": face for word, face in known.items()} | PLURALS
+    count = rf"[0-9]{{1,2}}|{'|'.join(COUNTS)}"
+    faces = "|".join(map(re.escape, plurals))
+    some = re.compile(rf"(?<![\w.])({count}) ({faces})(?!\w)")
+    if some.search(text):
+        named = "|".join(word for word in known if len(word) > 2)
+        text = re.sub(rf"\b(?:one (?=\w)|1 (?=(?:{named})\b))", "", text)
+    pictures = "|".join(w for w in known if len(w) > 2 and w not in NUMBER_WORDS) or "(?!)"
+    text = re.sub(rf"\bone (?=(?:{pictures})\b)", "", text)
+    return some.sub(lambda d: f"{plurals[d[2]]} " * (COUNTS.get(d[1]) or int(d[1])), text)
 
 
 def dice_due(count: int, faces: int | None) -> str:
@@ -75,6 +114,9 @@ def entered_dice(
     if faces is None:
         return _entered_order(typed, count)
     dice = parse_dice(typed, faces, words)
+    if len(dice) > count and isinstance(typed, str):  # "a" may be a face, or begin "a 4"
+        without = parse_dice(re.sub(r"(?i)\ba (?=[0-9]|\w\w)", "", typed), faces, words)
+        dice = without if len(without) == count else dice
     if len(dice) != count:
         due = "1 die is" if count == 1 else f"{count} dice are"
         raise ValueError(f"{due} due, but {checks.brief(typed)} has {len(dice)}")
@@ -90,7 +132,7 @@ def _entered_order(typed: Any, count: int) -> tuple[int, ...]:
         words = SEPARATORS.split(typed) if isinstance(typed, str) else []
         known = {"", *map(str, range(1, count + 1))}
         stray = next((word for word in words if word not in known), typed)
-        raise ValueError(f"{wanted}, not {checks.brief(stray)}") from None
+        raise NotationError(f"{wanted}, not {checks.brief(stray)}") from None
     times = collections.Counter(order)
     repeated = [number for number in sorted(times) if times[number] > 1]
     missing = [number for number in range(1, count + 1) if number not in times]
@@ -111,6 +153,11 @@ NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?")
 THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
 DOTTED_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]00")
+EUROS = re.compile(
+    r"(?<![0-9.])(?<![0-9],)(€ ?)?"
+    r"([0-9]{1,3}(?:\.[0-9]{3})+|[0-9]+),([0-9]{1,2}|-)(?![0-9])(?(1)(?!,[0-9])|(?= ?€))"
+)
+"""An amount with a decimal comma. Beside the euro's sign, that is no list of two."""
 SPAN = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 
 readings: contextvars.ContextVar[dict[str, str] | None] = contextvars.ContextVar(
@@ -152,7 +199,7 @@ def read_numbers(name: str, typed: Any, *, whole: bool = False, spans: bool = Fa
 
 def numbers_in(name: str, typed: str, whole: bool, spans: bool = False) -> list[Any]:
     """The numbers in some text."""
-    words = _words(name, typed, spans)
+    words = _words(name, typed, whole, spans)
     numbers: list[Any] = []
     for word in words:
         for part in _without_commas(name, word, whole, alone=len(words) == 1):
@@ -164,12 +211,20 @@ def numbers_in(name: str, typed: str, whole: bool, spans: bool = False) -> list[
     return numbers
 
 
-def _words(name: str, typed: str, spans: bool) -> list[str]:
+def _words(name: str, typed: str, whole: bool, spans: bool) -> list[str]:
     """The entries, without signs of money or percent. A comma between digits is still in them."""
     text = " ".join(re.sub(r"[\[\](){}]", " ", short_text(name, typed).lower()).split())
     text = re.sub("[−–]", "-", text)
+    text = re.sub(r"(?<![a-z])eur(?:os?)?(?![a-z])", "€", text)
     if is_nothing(text):
         return []
+    if not whole:
+        text = EUROS.sub(lambda m: f"€{m[2].replace('.', '')}.{m[3].replace('-', '0')}", text)
+        if marked := re.search(
+            rf"^{CURRENCY} ?([0-9]+,[0-9]{{1,2}})$|^([0-9]+,[0-9]{{1,2}}) ?[%$£¥]$", text
+        ):
+            both = marked[1] or marked[2]
+            _ask(name, both, both.replace(",", "."), both.replace(",", " "))
     if "%" in text and re.search(CURRENCY, text):
         raise ValueError(f"{name} must be money or percentages, not both: {checks.brief(typed)}")
     if spans:
@@ -192,8 +247,10 @@ def _without_commas(name: str, word: str, whole: bool, alone: bool) -> list[str]
             return [one]
         if short or any(padded) or not alone:
             _ask(name, word, one, "the numbers with spaces between")
-    elif DECIMAL_COMMA.fullmatch(word) and not whole and (parts[0] == "0" or not alone):
-        _ask(name, word, word.replace(",", "."), several)
+    elif DECIMAL_COMMA.fullmatch(word) and not whole:
+        like_cents = len(parts[1]) == 2 and (parts[1] < "10" or float(parts[0]) < int(parts[1]))
+        if parts[0] == "0" or like_cents or not alone:
+            _ask(name, word, word.replace(",", "."), several)
     return parts
 
 

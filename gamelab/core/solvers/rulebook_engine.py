@@ -262,7 +262,7 @@ def specs(twin: Any) -> dict[str, AgentSpec]:
     }
 
 
-INHERITED = ("faces", "move_limit", "parse", "alike", "is_turn", "reveals", "round_of")
+INHERITED = ("faces", "move_limit", "parse", "language", "alike", "is_turn", "reveals", "round_of")
 """What a game's house rules take from its engine as it is."""
 
 

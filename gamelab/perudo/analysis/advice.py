@@ -30,7 +30,7 @@ from gamelab.core.progress import progress
 from gamelab.core.runs.intervals import Z
 from gamelab.core.runs.simulation import simulate
 
-from ..agents.balanced import balanced_mix
+from ..agents.balanced import LOOSENESS, SELDOM, balanced_mix
 from ..agents.expert import MEMORY, TABLES, caveat_for, chips_for, value_moves
 from ..agents.odds import binomial
 from ..compiled import CODES, MOVES, PASS, position_record
@@ -81,6 +81,8 @@ def bid_odds(
 MAX_ICM_PLAYERS = 12
 MAX_STACK = 10**9
 MAX_PAYOUT = 1e12
+EPSILON = 1e-9
+"""Values that differ by this share of the largest payout are equal."""
 
 
 def _plain(values: Any, kinds: tuple[type, ...], low: float, high: float, most: int) -> bool:
@@ -187,6 +189,14 @@ def _opener(counts: tuple[int, ...], bidder: int | None, bids: int) -> int:
     return live[(live.index(last) + 1 - bids) % len(live)]
 
 
+def _last_and_earlier(bid: Any, earlier: Any) -> tuple[Any, Any]:
+    """The standing bid and those before it, where one text may hold them all."""
+    bids = parse_bids(bid, "bid") if isinstance(bid, str) else []
+    if len(bids) < 2:
+        return bid, earlier
+    return bids[-1], [*([] if earlier is None else parse_bids(earlier, "earlier")), *bids[:-1]]
+
+
 def _typed_state(
     rules: Rules, hand: Any, dice: Any, bid: Any, earlier: Any, palifico: bool, bidder: int | None
 ) -> State:
@@ -222,6 +232,13 @@ def _by_agent(game: core.Game, agent: AgentLike) -> pd.DataFrame:
     return table
 
 
+def _mix(values: Array, die: float) -> Array:
+    """How often to make moves of these values, as `balanced` mixes when a die costs so much."""
+    appeal = np.exp((values - values.max()) / (LOOSENESS * die))
+    appeal[appeal < SELDOM] = 0
+    return appeal / appeal.sum()
+
+
 def _by_payouts(
     rules: Rules, state: State, payouts: list[float], chips: Array, read: bool
 ) -> pd.DataFrame:
@@ -247,7 +264,10 @@ def _by_payouts(
         }
     )
     if read or not state.bids:
-        table["mix"] = balanced_mix(rules, record, codes)[0]
+        # In a duel for a first prize, to play for the payouts is to play for the win.
+        for_the_win = state.alive == 2 and payouts[0] > payouts[1]
+        die = abs(memory["present"] - memory["lost"][0]) + EPSILON * (max(map(abs, payouts)) or 1)
+        table["mix"] = balanced_mix(rules, record, codes)[0] if for_the_win else _mix(values, die)
     table.attrs["present"] = float(memory["present"])
     return table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
 
@@ -269,9 +289,10 @@ def advise(
 
     `dice` counts your own first, then clockwise. `bid` is the standing bid, or None if you open;
     the player before you made it, unless `bidder` is another place in `dice`. Unseen dice are
-    fair, unless you give the round's `earlier` bids: then all bids are read as `expert` reads them.
-    Tables are valued by "icm", or as games are really "played". Once all the round's bids are
-    known, `mix` says how often `balanced` makes each move.
+    fair, unless you give the round's `earlier` bids, apart or in the text of `bid`: then all are
+    read as `expert` reads them. Tables are valued by "icm", or as games are really "played". Once
+    all the round's bids are known, `mix` says how often to make each move in balanced play for the
+    same `payouts`.
 
     Given an `agent`, the values are that agent's, and its choice comes first. A `Game` may stand
     for the position; its default agent is "best", whose value is a chance to win.
@@ -288,6 +309,7 @@ def advise(
             raise TypeError(f"hand must be dice or a game of Perudo, not {checks.brief(hand)}")
         return _by_agent(hand, BEST if agent is None else agent)
     rules = checked_rules(rules, Rules)
+    bid, earlier = _last_and_earlier(bid, earlier)
     state = _typed_state(rules, hand, dice, bid, earlier, palifico, bidder)
     chips = chips_for(checks.choice("tables", tables, TABLES))
     prizes = _checked_payouts(payouts, len(state.dice))

@@ -365,7 +365,10 @@ class GameTable(widgets.VBox):
 
     def _side_notes(self) -> str:
         hint = self.sitting.hint
-        told = [self.describe(step) for step in self.game.history[-4 * LOG_LINES :]]
+        steps = list(self.game.history)
+        for index in self.game.unknown:  # such as a bust that was typed without its dice
+            steps[index] = steps[index]._replace(dice=("?",))
+        told = [self.describe(step) for step in steps[-4 * LOG_LINES :]]
         log = "<br>".join(escaped(line) for line in [t for t in told if t][-LOG_LINES:])
         rules = f"<details><summary>How to play</summary>{escaped(self.how_to_play)}</details>"
         return (

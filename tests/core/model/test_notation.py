@@ -16,6 +16,20 @@ def test_dice_are_read_as_people_type_them(dice):
     assert parse_dice(dice, words=WORM) == (1, 2, 2, 6)
 
 
+@pytest.mark.parametrize(
+    "dice",
+    ["a 1, two 2s and a worm", "1 2x2 w", "1-2-2-w", "one two two worm", "one 1, 2 twos, 1 worm"],
+)
+def test_dice_may_be_counted_or_spelled(dice):
+    assert parse_dice(dice, words=WORM) == (1, 2, 2, 6)
+
+
+def test_a_number_before_a_plural_is_a_count():
+    words = WORM | {"worms": 6}
+    assert parse_dice("2 worms", words=words) == parse_dice("double worm", words=words) == (6, 6)
+    assert parse_dice("2, worms", words=words) == parse_dice("2 worm", words=words) == (2, 6)
+
+
 def test_digits_stay_together_on_dice_with_many_faces():
     assert parse_dice("12 1 2", faces=12) == (12, 1, 2)
 

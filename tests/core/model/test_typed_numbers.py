@@ -18,6 +18,12 @@ from gamelab.core.model.notation import read_numbers, readings
         ("$50", [50]),
         ("50€ and 30 €", [50, 30]),
         ("$5,$3", [5, 3]),
+        ("10,50 €", [10.5]),
+        ("10,50 €, 5,25€; 2 €", [10.5, 5.25, 2]),
+        ("€10,50 €5,-", [10.5, 5]),
+        ("1.000,50 EUR 7,5 euros", [1000.5, 7.5]),
+        ("50,30,20 €", [50, 30, 20]),
+        ("70,30", [70, 30]),
         ("500,300,200", [500, 300, 200]),
         ("5,3,2", [5, 3, 2]),
         ("50 / 30 / 20", [50, 30, 20]),
@@ -32,7 +38,11 @@ def test_a_list_is_read_as_it_was_meant(typed, meant):
 
 
 @pytest.mark.parametrize(
-    "typed", ["1,500", "1,000,500", "1,5 2,5", "0,5", "1 000 500", "1.000 500", "500,300 200"]
+    "typed",
+    [
+        *("1,500", "1,000,500", "1,5 2,5", "0,5", "1 000 500", "1.000 500", "500,300 200"),
+        *("10,50", "20,05", "$10,50", "12,5%"),
+    ],
 )
 def test_what_can_be_read_in_two_ways_gets_a_question(typed):
     with pytest.raises(ValueError, match="payouts can be read in two ways: type"):

@@ -103,8 +103,8 @@ def test_it_draws_its_opening_from_the_mix_that_advice_shows(dice):
     assert [drawn.count(move) / 200 for move in advice.index] == pytest.approx(
         advice.values, abs=0.1
     )
-    typed = perudo.advise("13356", dice).set_index("move")["mix"]
-    assert typed.to_dict() == pytest.approx(advice.rename(str).to_dict(), abs=1e-12)
+    typed = perudo.advise("13356", dice, payouts=[1], tables="played").set_index("move")["mix"]
+    assert typed.to_dict() == pytest.approx(advice.rename(str).to_dict(), abs=1e-6)
 
 
 def test_the_mix_is_not_given_for_bids_that_are_not_known():

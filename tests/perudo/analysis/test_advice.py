@@ -123,6 +123,35 @@ def test_advice_to_open_and_out_of_turn():
     assert set(asked["move"]) == {"pass", "calza"}
 
 
+def test_the_mix_plays_for_the_payouts():
+    spot = {"hand": "5", "dice": "1 4 1", "bid": "1x3 then 2x3", "palifico": True}
+    for_two = perudo.advise(**spot, payouts="10 10 0").set_index("move")
+    for_one = perudo.advise(**spot, agent="balanced").set_index("move")
+    assert for_two["value"][["dudo", "calza"]].tolist() == pytest.approx([6.6, 1.9], abs=0.05)
+    assert (for_two["mix"]["dudo"], for_one["mix"].idxmax()) == (1, "calza")
+    assert "always call dudo" in " ".join(
+        perudo.plot_advice(for_two.reset_index()).get_title().split()
+    )
+
+
+@given(tables, st.data())
+def test_no_move_of_the_mix_is_poor_by_its_own_table(dice, data):
+    prizes = st.lists(st.integers(-5, 20), min_size=len(dice), max_size=len(dice))
+    payouts = data.draw(prizes | st.none())
+    advice = perudo.advise(HAND[: dice[0]], dice, "1x3 2x3", payouts=payouts)
+    paid = advice.attrs["payouts"]
+    assert advice["mix"].sum() == pytest.approx(1)
+    if len(dice) > 2 or paid[0] <= paid[1]:  # else it is the duel's equilibrium
+        assert advice["mix"][0] == advice["mix"].max()
+        assert advice["cost"][advice["mix"] > 0].max() <= 0.12 * np.ptp(paid) + 1e-6
+
+
+def test_one_text_holds_all_the_bids():
+    apart = perudo.advise(HAND, [5, 5, 5], "6x5", "4x5 5x5")
+    assert perudo.advise(HAND, [5, 5, 5], "4x5, five 5s and then 6x5").equals(apart)
+    assert perudo.advise(HAND, [5, 5, 5], "5x5 6x5", "4x5").equals(apart)
+
+
 def test_fitted_values_under_other_rules_say_so():
     with pytest.warns(UserWarning, match="default rules"):
         perudo.advise("14", [2, 2], tables="played", rules=Rules(calza="off"))

@@ -1,20 +1,21 @@
-"""Playing a transcript's entries in a game, with stand-ins for the rolls that it leaves open."""
+"""Playing a transcript's entries in a game, with the steps that go without saying."""
 
 from __future__ import annotations
 
-import collections
+import functools
 import itertools
 import re
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Literal
-
-import numpy as np
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from ... import checks
-from ...errors import RulebookError
+from ...errors import NotationError, RulebookError
 from ...native.kernels import CHANCE, SHARED
+from ..moves import locate, understand
 from ..notation import parse_dice
-from .syntax import OPTION, PASS, ROLL_AGAIN, Entry, Kind, names_in, seat_of, words_of
+from .claims import borne_out, facts_of, implied_by, instead_of, ways_on
+from .entries import Entry, Kind
+from .syntax import OPTION, PASS, ROLL_AGAIN, names_in, seat_of, words_of
 
 if TYPE_CHECKING:
     from ..game import Game
@@ -47,12 +48,15 @@ def moves_like(game: Game, text: str) -> list[Any]:
     return [move for move in moves if words_of(str(move)) == words_of(text)]
 
 
-def move_for(game: Game, text: str) -> Any:
-    """The legal move with this text; or else the text, for the game's own notation."""
+def play_text(game: Game, text: str) -> None:
+    """Play the legal move with this text, or else the one that the game's own notation reads."""
     alike = _option(text, game.legal_moves) or moves_like(game, text)
     if len(alike) > 1 and text not in alike:
         raise ValueError(f"{checks.brief(text)} fits several moves: write option 1, option 2…")
-    return alike[0] if len(alike) == 1 else text.rstrip(".!") or text
+    moves = game.legal_moves()
+    move = alike[0] if len(alike) == 1 else text.rstrip(".!") or text
+    index = locate(move, moves)
+    game.play(moves[understand(move, moves, game.view()) if index is None else index])
 
 
 def roll_for(game: Any, text: str) -> Any:
@@ -95,7 +99,7 @@ def check_no_roll(game: Game, entry: Entry, move: Any) -> None:
     if words_of(str(move)) == words_of(entry.text) or OPTION.fullmatch(entry.text):
         return
     after = game.copy()
-    rolls_next = not refusal(after.play, entry.text) and after.to_move == CHANCE
+    rolls_next = not refusal(play_text, after, entry.text) and after.to_move == CHANCE
     theirs = rolls_next and entry.seat in (None, after._roller())
     if theirs and not refusal(roll_for, after, entry.text):
         raise ValueError(
@@ -106,7 +110,8 @@ def check_no_roll(game: Game, entry: Entry, move: Any) -> None:
 
 LISTED = 8
 MAX_PARTS = 100
-"""The most pieces between commas that one roll or move is put together from."""
+"""The most clauses that one roll is put together from."""
+MAX_IN_A_MOVE = 16
 MAX_UNSAID = 1000
 
 StandIn = Callable[[Any, tuple[int, ...]], Any]
@@ -128,6 +133,10 @@ def _unsaid(moves: list[Any], word: str, otherwise: Exception) -> Any:
     raise otherwise
 
 
+def _rolls_of(game: Game, seat: int | None) -> list[int]:
+    return [i for i, step in enumerate(game._steps) if step.dice is not None and step.seat == seat]
+
+
 def _out_of_turn(game: Any, entry: Entry) -> ValueError:
     return ValueError(f"it is not the turn of {game.names[entry.seat]}")
 
@@ -146,7 +155,9 @@ class Follower:
         self.stand_in = stand_in
         self.guessed = False
         self.problem: str | None = None  # why the entry at `index` cannot be played
-        self._begun_at = len(game._steps)
+        self.doubted = False  # whether that is a claim which other stand-ins might bear out
+        self.unreadable = False  # whether its words mean nothing in any position
+        self._begun_at = self._entry_begun_at = len(game._steps)
         self._paused = False
         self._doubt: str | None = None  # why the entry was not taken for a forced move
 
@@ -156,19 +167,33 @@ class Follower:
             index = self.index
             self._doubt = None
             if error := refusal(self._follow_entry, index):
-                said = self._doubt or self._with_what_is_legal(error)
-                self.problem = f"line {self.entries[index].line}: {said}"
+                strange = self._strange_word(self.entries[index])
+                garbled = strange or isinstance(error, NotationError)
+                self.unreadable = bool(garbled and self.game.engine.kernels)
+                said = self.with_what_is_legal(strange or error)
+                self.problem = said if strange else self._doubt or said
                 self.index = index
+
+    def _strange_word(self, entry: Entry) -> str | None:
+        game, language = self.game, self.game.engine.language
+        if language is None or entry.kind is Kind.WINNER:
+            return None
+        known = [*game.names, *game.engine.faces, "option unknown hidden unseen dice die"]
+        if not game.engine.kernels:  # a house rule may have moves of its own
+            known += map(str, game.legal_moves())
+        return language.strange_word(entry.text, known)
 
     def _follow_entry(self, index: int) -> None:
         """Take the steps that an entry implies, and then its own."""
+        self._entry_begun_at = len(self.game._steps)
         for _ in range(MAX_UNSAID):
             self._step(self.entries[index])
             if self.index > index or self._paused:
                 return
         raise ValueError(f"{checks.brief(self.entries[index].whole)} never comes up")
 
-    def _with_what_is_legal(self, error: Exception) -> str:
+    def with_what_is_legal(self, error: Exception | str) -> str:
+        """An error's words, and what could be written here."""
         game = self.game
         if game.over:
             return str(error)
@@ -189,6 +214,8 @@ class Follower:
             self._end(entry)
         elif entry.kind is Kind.SHOWS:
             self._show(entry)
+        elif entry.kind is Kind.CLAIM and self._hear(entry):
+            return
         elif self.game.over:
             raise ValueError(f"the game is over before {checks.brief(entry.whole)}")
         elif self.game.to_move == CHANCE:
@@ -196,41 +223,113 @@ class Follower:
         else:
             self._move(entry)
 
-    def _take(self, attempt: Callable[[str], None], entry: Entry, text: str) -> None:
-        """Use up an entry, and as many more as commas have split off from it."""
-        rolling = self.game.to_move == CHANCE
-        rest = itertools.takewhile(
-            lambda part: entry.is_die and part.goes_on_a_roll if rolling else part.after_comma,
-            self.entries[self.index + 1 : self.index + MAX_PARTS],
-        )
+    def _take(self, attempt: Callable[[str], None], text: str, rest: list[Entry]) -> None:
+        """Use up an entry, and those of the `rest` that belong to it.
+
+        Clauses count as one where they can, and commas part them where they can.
+        """
+        joined = list(itertools.accumulate([text, *(part.rest for part in rest)]))
+        clauses = len(list(itertools.takewhile(lambda part: not part.after_comma, rest)))
         errors: list[Exception] = []
-        for joined in itertools.accumulate([text, *(f", {part.text}" for part in rest)]):
-            if not (error := refusal(attempt, joined)):
-                self.index += len(errors) + 1
+        for more in (*range(clauses, len(joined)), *reversed(range(clauses))):
+            understood = [error for error in errors if not isinstance(error, NotationError)]
+            if more < clauses and understood and self.game.to_move != CHANCE:
+                break
+            if not (error := refusal(attempt, joined[more])):
+                self.index += more + 1
                 return
             errors.append(error)
-        raise errors[-1 if rolling else 0]
+        understood = [error for error in errors if not isinstance(error, NotationError)]
+        raise (understood or errors)[-1 if self.game.to_move == CHANCE else 0]
+
+    def _rest(self, fits: Callable[[Entry], bool]) -> list[Entry]:
+        """The entries that may be the rest of the present one."""
+        following = self.entries[self.index + 1 : self.index + MAX_PARTS]
+        return list(itertools.takewhile(lambda part: bool(part.rest) and fits(part), following))
 
     def _take_roll(self, entry: Entry) -> None:
-        self._take(lambda text: self.game._roll(roll_for(self.game, text)), entry, entry.text)
+        hides = self.game.engine.hides  # where "two 3s" after a hand is a bid
+
+        def fits(part: Entry) -> bool:
+            if not part.after_comma or (entry.is_dice and part.kind is Kind.BARE):
+                return True
+            return (entry.is_die and part.is_die) or (part.is_dice and not hides)
+
+        self._take(
+            lambda text: self.game._roll(roll_for(self.game, text)), entry.text, self._rest(fits)
+        )
+
+    def _take_move(self, entry: Entry) -> None:
+        play = functools.partial(play_text, self.game)
+        dice = self._rest(lambda part: part.after_comma and part.is_die)
+        listed = entry.whole + "".join(die.rest for die in dice)  # as in "keeps 4, 4, 4"
+        if dice and self.game.engine.language and not entry.is_die and not refusal(play, listed):
+            self.index += len(dice) + 1
+        else:
+            self._take(play, entry.whole, self._rest(lambda part: True)[:MAX_IN_A_MOVE])
+
+    def _hear(self, entry: Entry) -> bool:
+        """Take a step towards a claim, or check it. False leaves the entry to a user's rulebook."""
+        game, illegal = self.game, None
+        may_be_a_move = game.legal_moves() and entry.seat in (None, game.to_move)
+        if may_be_a_move and not (illegal := refusal(self._take_move, entry)):
+            return True
+        may_be_a_roll = game.to_move == CHANCE and not game.engine.language
+        if may_be_a_roll and not refusal(self._take_roll, entry):
+            return True
+        if not entry.claims or borne_out(entry.claims, facts_of(game)):
+            self.index += 1
+        elif len(moves := choices_in(game)) == 1:
+            game.play(moves[0])
+        else:
+            # A roll is not made up for a player whose forced move the claim may have denied.
+            forced = {step.seat for step in game._steps[self._entry_begun_at :]}
+            ways = list(ways_on(game, by_dice=not forced or entry.seat not in (None, *forced)))
+            if after := implied_by(entry.claims, ways):
+                self.game = after
+            elif illegal and not isinstance(illegal, NotationError):
+                raise illegal
+            elif game.engine.language:
+                raise self._false(entry, ways)
+            else:
+                self._doubt = self.with_what_is_legal(self._false(entry, ways))
+                return False
+        return True
+
+    def _false(self, entry: Entry, ways: list[Game]) -> ValueError:
+        self.doubted = True
+        said = checks.brief(entry.whole)
+        if self.guessed and self.game.to_move in (CHANCE, None):
+            return ValueError(f"{said} does not fit the game, whatever the unknown dice were")
+        anyones = [claim._replace(seat=None) for claim in entry.claims]
+        if entry.seat is not None and implied_by(anyones, ways):
+            return _out_of_turn(self.game, entry)
+        instead = instead_of(entry.claims, self.game, ways)
+        return ValueError(f"{said} does not fit the game{instead}")
 
     def _move(self, entry: Entry) -> None:
         """Play the entry's move, or else one that goes without saying."""
         game = self.game
         moves = choices_in(game)
+        if entry.kind is Kind.ROLL and len(moves) > 1 and self._is_late_hand(entry):
+            self._show(entry)
+            return
         if entry.seat not in (None, game.to_move):
             game.play(_unsaid(moves, PASS, _out_of_turn(game, entry)))
             return
         if len(moves) == 1 and entry.kind is Kind.BARE:
             check_no_roll(game, entry, moves[0])
-        error = refusal(
-            self._take, lambda text: game.play(move_for(game, text)), entry, entry.whole
-        )
-        if error:
+        if error := refusal(self._take_move, entry):
             move = _unsaid(moves, ROLL_AGAIN, error)
             if entry.kind is Kind.BARE and not re.fullmatch(r"[0-9w ]+", entry.text):
-                self._doubt = self._doubt or self._with_what_is_legal(error)
+                self._doubt = self._doubt or self.with_what_is_legal(error)
             game.play(move)
+
+    def _is_late_hand(self, entry: Entry) -> bool:
+        """Whether a roll is that of a player who has been moving with stand-ins."""
+        game = self.game
+        rolls = _rolls_of(game, entry.seat) if game.engine.hides and game.engine.language else []
+        return bool(rolls) and rolls[-1] in game._unknown and "?" not in entry.text
 
     def _roll(self, entry: Entry) -> None:
         game = self.game
@@ -240,11 +339,21 @@ class Follower:
             self._guess(())
         elif roller != SHARED and roll.seat not in (None, roller):
             raise _out_of_turn(game, roll)
+        elif roll.text == "?" and not game.engine.hides and (after := self._told_by_its_end()):
+            self.game = after
+            self.index += 1
         elif "?" in roll.text or UNKNOWN.fullmatch(roll.text):
             self._guess(seen_in(game, roll.text))
             self.index += not self._paused
         else:
             self._take_roll(roll)
+
+    def _told_by_its_end(self) -> Game | None:
+        """The game after an unknown roll that the next entry says all about, as "bust" does."""
+        claims = [
+            c for entry in self.entries[self.index + 1 : self.index + 2] for c in entry.claims
+        ]
+        return implied_by(claims, list(ways_on(self.game, by_dice=True)))
 
     def _hand_of(self, roller: int) -> Entry | None:
         """Of the hands that are listed here in any order, bring the roller's to the front."""
@@ -252,7 +361,7 @@ class Follower:
         for index in range(here, len(entries)):
             entry = entries[index]
             theirs = roller == SHARED or entry.seat in (None, roller)
-            if index > here and entry.goes_on_a_roll:
+            if index > here and (entry.goes_on_a_roll or entry.kind is Kind.CLAIM):
                 continue
             if not entry.is_hand:
                 if theirs and index == here:
@@ -277,8 +386,7 @@ class Follower:
     def _show(self, entry: Entry) -> None:
         """Put the dice that were shown in the place of that seat's last roll."""
         game, steps = self.game, self.game.history
-        rolls = [i for i, s in enumerate(steps) if s.dice is not None and s.seat == entry.seat]
-        if not rolls:
+        if not (rolls := _rolls_of(game, entry.seat)):
             raise ValueError("only a player who has rolled can show dice, under their name")
         index = rolls[-1]
         unknown = game._unknown
@@ -317,108 +425,3 @@ def finish_if_forced(game: Game) -> None:
         game.play(game.legal_moves()[0])
     if not game.finished:
         game._rewind(steps)
-
-
-FAIR_TRIES = 20
-"""Stand-ins are thrown as fair dice this often, and then as loaded ones, to reach rare results."""
-TRIES = 400
-MAX_STEPS = 60_000
-"""The search gives up after so many rolls and moves without getting any further."""
-SPARE_STEPS = 5000
-"""A round that is unlikely to end in any new way is given up sooner."""
-LOOKAHEAD = 20
-
-
-class StandIns:
-    """One try at a round's unknown rolls."""
-
-    def __init__(self, rng: np.random.Generator, fair: bool) -> None:
-        self.rng = rng
-        self.fair = fair
-        self.weights: dict[int, Any] = {}  # by the number of faces
-
-    def __call__(self, game: Game, seen: tuple[int, ...]) -> Any:
-        count, faces = game._asked() or (0, None)
-        if faces is None:
-            other = game.copy()
-            other._seed = int(self.rng.integers(checks.MAX_SEED))
-            return other._drawn()
-        if not self.fair and faces not in self.weights:
-            self.weights[faces] = self.rng.dirichlet([0.3] * faces)
-        unseen = 1 + self.rng.choice(faces, count - len(seen), p=self.weights.get(faces))
-        return game._entered([*seen, *unseen.tolist()])
-
-
-def _prospect(game: Game) -> tuple[Any, ...]:
-    """How a game stands and goes on. Stand-ins that lead to the same are as good as each other."""
-    ahead = game.copy()
-    due: list[tuple[int, str]] = []
-    while ahead.to_move == CHANCE and len(due) < LOOKAHEAD:
-        due.append((ahead._roller(), ahead._due()))
-        ahead.roll()
-    return game._outcome().tobytes(), *due, ahead.to_move, len(ahead.legal_moves())
-
-
-class Search:
-    """A depth-first search through the rounds. Without unknown rolls it plays each entry once.
-
-    A round that is unlikely to end in any new way waits until the others have had their tries.
-    """
-
-    def __init__(self, game: Game, entries: list[Entry]) -> None:
-        self.entries = entries
-        self.rng = np.random.default_rng(0)
-        self.tries = TRIES
-        self.steps_in_vain = 0
-        self.furthest: Follower | None = None  # of those that met a problem
-        self.reached: set[tuple[Any, ...]] = set()
-        self.rounds = collections.deque([self._continuations(game, 0)])
-
-    def next_ending(self) -> Any:
-        """A game after all the entries that stands otherwise than those before it, or None."""
-        while self.rounds:
-            match next(self.rounds[-1], None):
-                case None:
-                    self.rounds.pop()
-                case "wait":
-                    self.rounds.rotate()
-                case Follower(game=game, index=index) if index < len(self.entries):
-                    self.rounds.append(self._continuations(game, index))
-                case Follower(game=game):
-                    self.tries = 2 * FAIR_TRIES  # any other ending only gives a warning
-                    return game
-        return None
-
-    def _continuations(self, game: Game, index: int) -> Iterator[Follower | Literal["wait"]]:
-        """Each different way in which the round that begins at this entry can end."""
-        outcomes = set()
-        for attempt in range(TRIES):
-            stand_ins = StandIns(self.rng, fair=attempt < FAIR_TRIES)
-            follower = Follower(game.copy(), self.entries, index, stand_ins)
-            follower.follow()
-            self.steps_in_vain += len(follower.game._steps) - len(game._steps)
-            if self._gets_somewhere_new(follower):
-                yield follower
-            if not follower.guessed:
-                return
-            # Hidden dice mostly settle one question, and seldom which moves are legal.
-            outcomes.add(follower.game._outcome().tobytes())
-            settled = len(outcomes) > 1 or (follower.problem and follower.game.legal_moves())
-            if settled:
-                yield "wait"
-            patience = SPARE_STEPS if settled else MAX_STEPS
-            if attempt + 1 >= self.tries or self.steps_in_vain > patience:
-                return
-
-    def _gets_somewhere_new(self, follower: Follower) -> bool:
-        if follower.problem:
-            if self.furthest is None or follower.index > self.furthest.index:
-                self.furthest = follower
-                self.steps_in_vain = 0
-            return False
-        if not follower.guessed:
-            return True
-        key = follower.index, *_prospect(follower.game)
-        new = key not in self.reached
-        self.reached.add(key)
-        return new

@@ -2,35 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-import re
 import warnings
 from typing import TYPE_CHECKING, Any
 
 from ... import checks, wiring
+from ...errors import NotationError, RulebookError
 from ...files.paths import shipped
-from ...files.text import MAX_BYTES, lines_of, located, opened
-from ..engine import engine_named
+from ...files.text import MAX_BYTES, lines_of, opened
 from ..notation import short_text
 from ..rules import BaseRules, engine_of
 from ..saved_rulebooks import state_in
-from .following import Search, finish_if_forced
-from .syntax import (
-    HEADING,
-    RESERVED,
-    ROLL,
-    Entry,
-    Kind,
-    Line,
-    entries_of,
-    meaningful_lines,
-    name_in,
-    names_in,
-    pairs_in,
-    rules_from,
-    seat_of,
-)
+from .entries import Entry, Kind, Reader, in_order
+from .following import finish_if_forced
+from .heading import Heading, heading_of, on, speakers_in
+from .house_rules import pairs_in
+from .stand_ins import Search
+from .syntax import Line, meaningful_lines, name_in, names_in, seat_of
 
 if TYPE_CHECKING:
     from ..game import Game
@@ -54,16 +42,16 @@ def read_game(text_or_path: str | os.PathLike[str], rules: Any = None) -> Any:
     if rules is not None and not (isinstance(rules, type) and issubclass(rules, BaseRules)):
         checks.instance("rules", rules, BaseRules, "a game's Rules(), a Rulebook or its class")
     checks.instance("text_or_path", text_or_path, str | os.PathLike, "text or a file's name")
-    if isinstance(text_or_path, str) and _is_text(text_or_path):
-        lines = lines_of(short_text("text_or_path", text_or_path, MAX_BYTES))
-        game, open_end = _game_in(lines, rules)
-    else:
-        with opened(text_or_path) as lines:
-            game, open_end = _game_in(lines, rules)
+    try:
+        game, open_end = _game_at(text_or_path, rules)
+    except RulebookError:
+        raise
+    except ValueError as error:  # the text is at fault, and the calls that found it say nothing
+        raise NotationError(str(error)) from None
     if open_end:
         warnings.warn(
             "the rolls that were never shown leave open how this game stands, and one way was "
-            "taken: add the next line, the number of dice as in 'rolls ? (4 dice)', or the winner",
+            "taken: add what came of the last call, as in 'there were 4', or the next line",
             stacklevel=2,
         )
     return game
@@ -79,6 +67,13 @@ def sample_game(name: str) -> Any:
     return read_game(shipped("data", "transcripts", f"{name}.txt"))
 
 
+def _game_at(text_or_path: str | os.PathLike[str], rules: Any) -> tuple[Game, bool]:
+    if isinstance(text_or_path, str) and _is_text(text_or_path):
+        return _game_in(lines_of(short_text("text_or_path", text_or_path, MAX_BYTES)), rules)
+    with opened(text_or_path) as lines:
+        return _game_in(lines, rules)
+
+
 def _is_text(given: str) -> bool:
     """Whether this is a transcript rather than a file's name. One line must have a colon."""
     if not given.strip():
@@ -86,27 +81,43 @@ def _is_text(given: str) -> bool:
     return len(lines_of(given)) > 1 or (": " in given and not os.path.exists(given))
 
 
-def _on(line: Line | None) -> contextlib.AbstractContextManager[None]:
-    """Begin the message of whatever is refused with the line's number."""
-    return located(f"line {line.number}") if line else contextlib.nullcontext()
-
-
 def _game_in(lines: list[str], given: Any) -> tuple[Any, bool]:
     """The game that these lines tell of, and whether it could also stand otherwise."""
     if "".join(lines).lstrip().startswith("{"):
         raise ValueError("this is JSON, not a transcript: gamelab.load opens a saved game")
-    heading, body = _heading_and_body(meaningful_lines(lines), given)
-    with _on(line := heading.get("game")):
-        kind = _rules_class(line, given)
-    with _on(line := heading.get("rules")):
-        rules = rules_from(pairs_in(line.text) if line else {}, kind)
-    game = _seated(rules, heading, body)
+    heading = heading_of(meaningful_lines(lines), given)
+    if listed := heading.lines.get("players"):
+        names = [] if listed.text.isdecimal() else names_in(listed.text)
+        return _game_of(heading, names)
+    read, refused = [], []
+    for names in (seatings := speakers_in(heading)):
+        try:
+            read.append(_game_of(heading, names))
+        except RulebookError:
+            raise
+        except ValueError as error:
+            refused.append(error)
+    if len(read) > 1:
+        raise ValueError(
+            f"the lines may name {checks.brief(seatings[0])} or {checks.brief(seatings[1])}: "
+            "list everyone, as in 'players: Red, Blue'"
+        )
+    if not read:
+        raise refused[0]
+    return read[0]
+
+
+def _game_of(heading: Heading, names: list[str]) -> tuple[Any, bool]:
+    """`_game_in`, with these players."""
+    game = _seated(heading, names)
+    reader = Reader(game.engine, game.names)
     entries = []
-    for line in body:
-        with _on(line):
-            entries += entries_of(line, game.names)
-    with _on(line := heading.get("first")):
-        starts = _starts(game, line, entries)
+    for line in heading.body:
+        with on(line):
+            entries += reader.entries(line)
+    entries = in_order(entries, game.engine.hides)
+    with on(first := heading.lines.get("first")):
+        starts = _starts(game, first, entries)
     return _played(starts, entries)
 
 
@@ -124,99 +135,24 @@ def _played(starts: list[Any], entries: list[Entry]) -> tuple[Any, bool]:
         failed.append(search.furthest)
         if any(step.dice is None for step in search.furthest.game.history):
             break  # a move was made, so this was the player who began
-    raise ValueError(max(failed, key=lambda follower: follower.index).problem)
+    furthest = max(failed, key=lambda follower: follower.index)
+    raise ValueError(f"line {entries[furthest.index].line}: {furthest.problem}")
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
-
-
-def _bundled_in(text: str) -> str | None:
-    return next((name for name in wiring.games if _letters(text).startswith(name)), None)
-
-
-def _heading_and_body(lines: list[Line], given: Any) -> tuple[dict[str, Line], list[Line]]:
-    """The heading's lines by keyword, and the lines below it. Titles in it are passed over."""
-    own = None if given is None else _letters(engine_of(given).title)
-    heading: dict[str, Line] = {}
-    end = 0
-    for index, line in enumerate(lines):
-        keyword = HEADING.get(line.keyword)
-        titled = line.label is None and (_bundled_in(line.text) or _letters(line.text) == own)
-        if keyword is None and titled and "game" not in heading:
-            keyword = "game"
-        if keyword in heading:
-            raise ValueError(f"line {line.number}: {keyword} is given twice; one game to a file")
-        if keyword:
-            heading[keyword] = line
-            end = index + 1
-    players = names_in(heading["players"].text.casefold()) if "players" in heading else []
-    speakers = {*players, *(line.keyword for line in lines[end:] if line.label)} - RESERVED
-    for line in lines[:end]:
-        if line not in heading.values() and _is_step(line, speakers):
-            raise ValueError(f"line {line.number}: the heading must come first, but goes on below")
-    return heading, lines[end:]
-
-
-def _is_step(line: Line, speakers: set[str]) -> bool:
-    """Whether a line among the heading's may hold a roll or a move, and so is no title."""
-    if line.label:
-        return not speakers or any(name.startswith(line.keyword) for name in speakers)
-    name, _, said = line.text.partition(" ")
-    return bool(ROLL.fullmatch(said if name.casefold() in speakers else line.text))
-
-
-def _rules_class(line: Line | None, given: Any) -> Any:
-    """The class of the rules that a line names; or the rules `given`, if they are of that game."""
-    names = ", ".join(wiring.games)
-    if line is None:
-        if given is None:
-            raise ValueError(f"the first line must name the game ({names}), unless rules are given")
-        return given
-    bundled = _bundled_in(line.text)
-    if given is not None:
-        engine = engine_of(given)
-        named = _letters(line.text) in map(_letters, (engine.name, engine.title))
-        if not named and bundled != (given._engine or engine).name:
-            raise ValueError(f"this is a game of {line.text}, not of {engine.title}")
-        return given
-    if bundled is None:
-        with contextlib.suppress(ValueError):  # a compiled game of the user's, once imported
-            return engine_named(line.text).rules
-        raise ValueError(
-            f"{checks.brief(line.text)} is none of {names}; for a rulebook, pass its class as rules"
-        )
-    package = wiring.games[bundled]()
-    return package.Rulebook if _letters(line.text).endswith("rulebook") else package.Rules
-
-
-def _seated(rules: BaseRules, heading: dict[str, Line], body: list[Line]) -> Any:
+def _seated(heading: Heading, names: list[str]) -> Any:
     """The game before its first step."""
-    with _on(line := heading.get("players")):
-        names, count = _players(rules, line, body)
-    position = heading.get("position")
-    with _on(position or line):
+    rules, listed, position = heading.rules, *map(heading.lines.get, ("players", "position"))
+    with on(listed):
+        count = len(names) or (int(listed.text or 0) if listed else None)
+    with on(position or listed):
         if position:
             game = _at_position(rules, count, pairs_in(position.text))
         else:
             game = engine_of(rules).game(rules, count, SEED, "manual")
-    with _on(line):
+    with on(listed):
         if names and tuple(names) != game.names:
             game.names = names
     return game
-
-
-def _players(rules: BaseRules, line: Line | None, body: list[Line]) -> tuple[list[str], int | None]:
-    """The players' names and their number. Unlisted, they sit in the order of their first lines."""
-    if line:
-        names = [] if line.text.isdecimal() else names_in(line.text)
-        return names, len(names) or int(line.text or 0)
-    labels = [line.label for line in body if line.label and line.keyword not in RESERVED]
-    names = list({name.casefold(): name for name in map(name_in, labels)}.values())
-    if names and len(names) not in engine_of(rules).players:
-        found = checks.brief(names)
-        raise ValueError(f"the lines name {found}: list everyone, as in 'players: Red, Blue'")
-    return names, len(names) or None
 
 
 def _at_position(rules: BaseRules, players: int | None, pairs: dict[str, Any]) -> Any:

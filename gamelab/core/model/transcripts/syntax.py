@@ -1,26 +1,26 @@
-"""The words of a transcript: its lines, names, entries and house rules."""
+"""The words of a transcript: its lines, and the names in them."""
 
 from __future__ import annotations
 
-import contextlib
-import dataclasses
-import enum
 import json
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from ... import checks
 from ...files.text import lines_of
-from ..rules import BaseRules, plain, rule_names
-from ..saved_rulebooks import alike, inexact_rules
 
-QUOTED = r'"(?:[^"\\]|\\.)*"'
+QUOTED = r'(?<!\\)"(?:[^"\\]|\\.)*+"'
+DASH = "[-–—]"
 COMMENT = re.compile(rf"({QUOTED})|(?:^|(?<=\s))(?:#(?![0-9])|//).*|^#.*")
-LINE_NUMBER = re.compile(r"^[0-9]+[.)]\s+")
-LABELLED = re.compile(rf"({QUOTED}|[^:\"(\[]+?)\s*:\s*(.*)")
+SPACES = re.compile(rf"({QUOTED})|\s+")
+LINE_MARK = re.compile(r"^(?:[0-9]+[.)]|[-–*•]) |^[-=*_~]{3,}$")
+FRAMED = re.compile(r"[-=*_~]{2,80} ?(\w[^-=*_~]*?) ?[-=*_~]{2,80}")
+LABELLED = re.compile(rf"({QUOTED}|[^:\"(\[,;]+?) ?: ?(.*)")
+NEW_ROUND = re.compile(rf"((?:round|runde|turn) [0-9]+)(?:[:.]| {DASH}) ?(.*)", re.IGNORECASE)
 ROLL = re.compile(
-    r"(?:roll(?:s|ed)?|throws?|threw|dice|die|hand|has|shuffle|order|circle)(?![a-z])[\s:]*(\S.*)",
+    r"(?:roll(?:s|ed)?(?: again)?|throws?|threw|dice|die|hand|has|shuffle|order|circle)"
+    r"(?![a-z])[\s:]*(\S.*)",
     re.IGNORECASE,
 )
 SHOWS = re.compile(r"show(?:s|ed)?(?![a-z])[\s:]*(\S.*)", re.IGNORECASE)
@@ -31,13 +31,21 @@ PASS = "pass"
 ROLL_AGAIN = "roll"
 """Two moves that go without saying, where the next step implies them."""
 
-HEADING = {"game": "game", "players": "players", "rules": "rules", "house rules": "rules"}
-HEADING |= {"first": "first", "position": "position", "player": "players"}
+HEADING = {"game": "game", "first": "first", "position": "position"}
+HEADING |= dict.fromkeys(["players", "player", "spieler"], "players")
+HEADING |= dict.fromkeys(["rules", "rule", "house rules", "house rule", "regeln"], "rules")
+HEADING |= dict.fromkeys(["variant", "variants", "options", "settings"], "rules")
+ASIDES = {"date", "datum", "time", "when", "where", "place", "venue", "location", "event"}
+ASIDES |= {"title", "note", "notes", "comment"}
+"""Labels of lines that say nothing of the play."""
 WINNER = ("winner", "winners")
+LISTS = dict.fromkeys(["score", "scores", "final score", "final scores"], "score {}")
+LISTS |= {"hands": "had {}", "dice left": "{} dice left"}
+"""Labels of a line that says the same of several players, and what it says of each."""
 UNFINISHED = "unfinished"
 NO_ONE = ("table", "all", "roll", "rolls", "dice", "shuffle", "order", "circle")
 """Labels of a roll that belongs to no player."""
-RESERVED = {*HEADING, *WINNER, UNFINISHED, *NO_ONE}
+RESERVED = {*HEADING, *ASIDES, *WINNER, *LISTS, UNFINISHED, *NO_ONE}
 
 
 class Line(NamedTuple):
@@ -50,54 +58,20 @@ class Line(NamedTuple):
     @property
     def keyword(self) -> str:
         """The label in lower case. One in quotes is a name, and so matches no keyword."""
-        return " ".join((self.label or "").casefold().split())
-
-
-class Kind(enum.Enum):
-    """What an entry says."""
-
-    ROLL = enum.auto()
-    SHOWS = enum.auto()
-    BARE = enum.auto()  # a move, or dice without a word in front
-    WINNER = enum.auto()
-    UNFINISHED = enum.auto()
-
-
-class Entry(NamedTuple):
-    """What stands between two commas."""
-
-    line: int
-    seat: int | None
-    kind: Kind
-    text: str
-    whole: str = ""
-    """The text with the word that made it a roll."""
-    after_comma: bool = False
-    """Whether it may be the rest of the entry before, as in "rolls 1, 4"."""
-
-    @property
-    def is_die(self) -> bool:
-        """Whether it could be a single die."""
-        return bool(re.fullmatch(r"[0-9]{1,2}|[^\W\d]|worm", self.text, re.IGNORECASE))
-
-    @property
-    def goes_on_a_roll(self) -> bool:
-        """Whether it could be the next die of a roll with commas."""
-        return self.after_comma and self.is_die
-
-    @property
-    def is_hand(self) -> bool:
-        """Whether it is a roll, where one may also have been left out."""
-        dice = re.fullmatch(r"\?|(?:[0-9p?] ?){3,}", self.text, re.IGNORECASE)
-        return self.kind is Kind.ROLL or (self.kind is Kind.BARE and dice is not None)
+        return re.sub(r"(?<=^roll) [0-9]+$", "", " ".join((self.label or "").casefold().split()))
 
 
 def meaningful_lines(lines: Sequence[str]) -> list[Line]:
     """The lines that say something."""
     found = []
     for number, line in enumerate(lines, start=1):
-        text = COMMENT.sub(lambda match: match[1] or "", line.strip()).strip()
-        text = LINE_NUMBER.sub("", text)
+        text = SPACES.sub(lambda match: match[1] or " ", line).strip()
+        text = LINE_MARK.sub("", COMMENT.sub(lambda match: match[1] or "", text).strip())
+        if framed := FRAMED.fullmatch(text):
+            text = framed[1]
+        if new_round := NEW_ROUND.fullmatch(text):
+            found.append(Line(number, None, new_round[1]))
+            text = new_round[2]
         if labelled := LABELLED.fullmatch(text):
             found.append(Line(number, labelled[1], labelled[2]))
         elif text:
@@ -107,15 +81,15 @@ def meaningful_lines(lines: Sequence[str]) -> list[Line]:
 
 def parts_of(text: str, marks: str = ",;") -> list[str]:
     """Some text, split at the marks that stand outside brackets and quotes."""
-    parts = [""]
+    parts: list[list[str]] = [[]]
     depth = 0
     for piece in re.findall(rf"{QUOTED}|[^\"()\[\]{{}},;]+|.", text):
         depth = max(depth + (piece in ("(", "[", "{")) - (piece in (")", "]", "}")), 0)
         if depth == 0 and piece in tuple(marks):
-            parts.append("")
+            parts.append([])
         else:
-            parts[-1] += piece
-    return [part.strip() for part in parts if part.strip()]
+            parts[-1].append(piece)
+    return [text for part in parts if (text := "".join(part).strip())]
 
 
 def words_of(text: str) -> list[str]:
@@ -127,6 +101,7 @@ def written_name(name: str) -> str:
     """A name, in quotes if it could be taken for anything else."""
     plain = re.fullmatch(r"[^\W\d_][\w .'\-]*", name) and " and " not in name.lower()
     kept = lines_of(name) == [name] and name.casefold() not in RESERVED
+    kept = kept and not re.match(r"(?i)(?:round|runde|turn|roll) [0-9]", name)
     return name if plain and kept else json.dumps(name)
 
 
@@ -154,144 +129,3 @@ def seat_of(name: str, names: Sequence[str]) -> int:
         return seats[name.casefold()]
     begun = [each for each in names if each.casefold().startswith(name.casefold())]
     return names.index(begun[0] if len(begun) == 1 else checks.choice("the player", name, names))
-
-
-def speaker(line: Line, names: Sequence[str]) -> tuple[int | None, str]:
-    """Whose line it is, if it says so with or without a colon, and what they did."""
-    if line.keyword in NO_ONE:
-        return None, line.text if ROLL.fullmatch(line.text) else f"roll {line.text}"
-    text = line.text
-    if line.label is not None:
-        name = name_in(line.label)
-        ends_in_verb = ROLL.fullmatch(f"{line.keyword.split()[-1]} 1")  # as in "Red rolls: 4"
-        if not ends_in_verb or name.casefold() in map(str.casefold, names):
-            return seat_of(name, names), text
-        text = f"{name} {text}"
-    if numbered := re.fullmatch(r"(seat [0-9]+)\s+(.*)", text, re.IGNORECASE):
-        return seat_of(numbered[1], names), numbered[2]
-    for name in sorted(names, key=len, reverse=True):
-        said = re.fullmatch(rf"{re.escape(name)}\s+(.*)", text, re.IGNORECASE)
-        if said and written_name(name) == name:
-            return names.index(name), said[1]
-    return None, text.removeprefix("table ")
-
-
-def entries_of(line: Line, names: Sequence[str]) -> list[Entry]:
-    """What a line below the heading says."""
-    if line.keyword in WINNER:
-        return [Entry(line.number, None, Kind.WINNER, line.text)]
-    if line.label is None and words_of(line.text) == [UNFINISHED]:
-        return [Entry(line.number, None, Kind.UNFINISHED, line.text)]
-    seat, said = speaker(line, names)
-    entries = []
-    for clause in parts_of(said, ";"):
-        for place, part in enumerate(parts_of(clause, ",")):
-            if roll := ROLL.fullmatch(part):
-                entries.append(Entry(line.number, seat, Kind.ROLL, roll[1], part))
-            elif shown := SHOWS.fullmatch(part):
-                entries.append(Entry(line.number, seat, Kind.SHOWS, shown[1], part))
-            else:
-                entries.append(Entry(line.number, seat, Kind.BARE, part, part, place > 0))
-    return entries
-
-
-WORD = re.compile(r"[^\W\d][\w\-]*")
-PAIR = re.compile(r"[\s,;]*([^\W\d][\w \-]*?)\s*(?:([=:])\s*|(?=[,;])|$)")
-CONSTANTS = {"true": True, "false": False, "none": None, "null": None}
-SWITCH = {"yes": True, "on": True, "no": False, "off": False}
-NOT_WRITTEN = "?"
-"""Stands for a rule whose value has no text, such as a function."""
-OFFICIAL = "official"
-USUAL = ("usual", "default", "standard", "none")
-
-
-def pairs_text(pairs: Mapping[str, Any]) -> str:
-    """Plain values by name, on one line."""
-    return ", ".join(f"{name}={_value_text(value)}" for name, value in pairs.items())
-
-
-def _value_text(value: Any) -> str:
-    word = isinstance(value, str) and WORD.fullmatch(value) and value.lower() not in CONSTANTS
-    return value if word or value == NOT_WRITTEN else json.dumps(value)
-
-
-def pairs_in(text: str) -> dict[str, Any]:
-    """The values in what `pairs_text` wrote, or a person. A name on its own is True."""
-    rest = re.sub("[“”„]", '"', text).strip(" ,;")
-    pairs: dict[str, Any] = {}
-    while rest:
-        if not (pair := PAIR.match(rest)):
-            raise ValueError(f"{checks.brief(rest)} is not of the form name=value")
-        name = re.sub(r"[ \-]+", "_", pair[1])
-        if name in pairs:
-            raise ValueError(f"{name} is given twice")
-        rest = rest[pair.end() :]
-        pairs[name], rest = _value_at(rest, name) if pair[2] else (True, rest)
-        rest = rest.strip(" ,;")
-    return pairs
-
-
-def _value_at(text: str, name: str) -> tuple[Any, str]:
-    """The value that some text begins with, and the rest of the text."""
-    if text.startswith(NOT_WRITTEN):
-        return NOT_WRITTEN, text[1:]
-    if word := WORD.match(text):
-        return CONSTANTS.get(word[0].lower(), word[0]), text[word.end() :]
-    for spelling in (text, text.lower().replace("none", "null").replace("'", '"')):
-        with contextlib.suppress(ValueError, RecursionError):
-            value, end = json.JSONDecoder().raw_decode(spelling)
-            return value, spelling[end:]
-    raise ValueError(f"{name} must be a word, a number or a [list], not {checks.brief(text)}")
-
-
-def _defaults(kind: type) -> dict[str, Any]:
-    """The usual value of each rule that has one."""
-    with contextlib.suppress(TypeError, ValueError):
-        return plain(kind())
-    fields = dataclasses.fields(kind)
-    return {f.name: plain(f.default) for f in fields if f.default is not dataclasses.MISSING}
-
-
-def house_rules(rules: BaseRules) -> dict[str, Any]:
-    """The rules that are not as usual, and any whose default would change with those."""
-    usual = _defaults(type(rules))
-    every = plain(rules)
-    changed = {n: v for n, v in every.items() if n not in usual or not alike(usual[n], v)}
-    if inexact := set(inexact_rules(rules)) & set(changed):
-        return changed | dict.fromkeys(sorted(inexact), NOT_WRITTEN)
-    try:
-        implied = plain(type(rules)(**changed))
-    except (TypeError, ValueError):
-        return every
-    return changed | {name: value for name, value in every.items() if implied[name] != value}
-
-
-def rules_from(pairs: Mapping[str, Any], given: Any) -> Any:
-    """The rules of a heading. `given` is their class, or rules that it must agree with."""
-    kind = given if isinstance(given, type) else type(given)
-    known = {name.lower(): name for name in rule_names(kind)}
-    usual = _defaults(kind)
-    fields: dict[str, Any] = {}
-    for name, value in pairs.items():
-        if name.lower() == OFFICIAL and name.lower() not in known and hasattr(kind, OFFICIAL):
-            fields = house_rules(getattr(kind, OFFICIAL)()) | fields
-        elif name.lower() in known or name.lower() not in USUAL:
-            rule = known[checks.choice("a rule", name.lower(), known)]
-            fields[rule] = _as_meant(value, usual.get(rule), kind)
-    written = {name: value for name, value in fields.items() if value != NOT_WRITTEN}
-    if given is kind:
-        if name := next((name for name in fields if name not in written), ""):
-            raise ValueError(f"the rule {name} has no text: pass rules={kind.__name__}({name}=...)")
-        return kind(**fields)
-    if given.replace(**written) != given:
-        raise ValueError(f"the game was played with {pairs_text(written)}, not under {given}")
-    return given
-
-
-def _as_meant(value: Any, usual: Any, kind: Any) -> Any:
-    """Yes and no for a switch; a word in lower case, as all words of gamelab's own rules are."""
-    if not isinstance(value, str):
-        return value
-    if isinstance(usual, bool):
-        return SWITCH.get(value.lower(), value)
-    return value.lower() if kind.__module__.startswith("gamelab.") else value

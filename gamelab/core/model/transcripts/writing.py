@@ -10,7 +10,10 @@ from ... import wiring
 from ...files.text import lines_of
 from ..saved_rulebooks import state_text
 from ..secrets import spoiler
+from .claims import events_at
+from .entries import HAD
 from .following import moves_like
+from .house_rules import house_rules, pairs_text
 from .syntax import (
     OPTION,
     PASS,
@@ -18,8 +21,6 @@ from .syntax import (
     ROLL_AGAIN,
     SHOWS,
     UNFINISHED,
-    house_rules,
-    pairs_text,
     parts_of,
     words_of,
     written_name,
@@ -104,6 +105,8 @@ def _texts(game: Game) -> list[str]:
         earlier._rewind(index)
         if step.dice is None:
             texts.append(_move_text(earlier, step.move))
+        elif index in game._unknown and not game.engine.hides:
+            texts.append(f"?, {events_at(game, index)[0].words.removeprefix('{who} ')}")
         elif index in game._unknown:
             texts.append(_unknown_text(earlier, game._unknown[index]))
         else:
@@ -120,7 +123,7 @@ def _is_plain(text: str) -> bool:
 
 def _move_text(game: Game, move: Any) -> str:
     text = str(move)
-    taken_for_dice = ROLL.fullmatch(text) or SHOWS.fullmatch(text)
+    taken_for_dice = any(form.fullmatch(text) for form in (ROLL, SHOWS, HAD))
     if len(moves_like(game, text)) < 2 and _is_plain(text) and not taken_for_dice:
         return text
     places = [i for i, m in enumerate(game.legal_moves(), 1) if m == move and type(m) is type(move)]
