@@ -13,6 +13,7 @@ import numpy as np
 
 import gamelab
 from tests.support.rulebooks import Pig, TicTacToe
+from tests.support.solved_games import Boxes, Leduc
 
 from .measure import Row, memory, race
 
@@ -77,6 +78,33 @@ def _seconds_to_solve(solve: Callable[[Any], float]) -> float:
     return time.process_time() - began
 
 
+def _leduc() -> Row:
+    """From the rules to an exploitability of 0.001. The peer's checks of it are not counted."""
+    import pyspiel
+
+    gamelab.solve(Leduc(), tolerance=1)
+    began = time.process_time()
+    gamelab.solve(Leduc(), tolerance=0.001, progress=False)
+    ours, theirs = time.process_time() - began, 0.0
+    solver = pyspiel.CFRPlusSolver(game := pyspiel.load_game("leduc_poker"))
+    while not theirs or pyspiel.exploitability(game, solver.average_policy()) > 0.001:
+        began = time.process_time()
+        for _ in range(10):
+            solver.evaluate_and_update_policy()
+        theirs += time.process_time() - began
+    result = f"{ours:.2f} s; OpenSpiel's C++ CFR+ {theirs:.1f} s: **{theirs / ours:.0f}×**"
+    return Row("Leduc hold'em to an exploitability of 0.001", result, "20×", theirs >= 20 * ours)
+
+
+def _lower_boxes() -> Row:
+    began = time.process_time()
+    value, seconds = gamelab.solve(Boxes(), progress=False).value, time.process_time() - began
+    met = round(value, 4) == 139.9713 and seconds < 60
+    return Row(
+        "Yahtzee's seven lower boxes, solved", f"{value:.4f} in {seconds:.1f} s", "60 s", met
+    )
+
+
 def bare_loop(rules: Any, choose: Callable[[Any, Any], Any], games: int) -> int:
     """Games with nothing but the rulebook's methods and `random`."""
     for _ in range(games):
@@ -102,6 +130,8 @@ def speed() -> Iterator[Row]:
     result = f"{ours:.1f} s; a plain solver {theirs:.1f} s"
     yield Row("Pig to 100, two million states, solved", result, "no slower", ours <= theirs)
     yield memory("Pig to 100, solved", SOLVE, 600)
+    yield _leduc()
+    yield _lower_boxes()
 
     at_random = "random", lambda state, moves: random.choice(moves)
     holding = (

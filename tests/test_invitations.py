@@ -183,6 +183,15 @@ class TestYourOwnGame:
         assert "does not depend on both scores" in words
         assert "gamble" not in words
 
+    def test_the_bluffing_game_follows_the_size_of_a_bet(self):
+        assert "0.0556 chips to the first player, which is the −1/18" in committed_words("12")
+        smaller = "bet: float = 1", invited("12", "bet: float = 0.5")
+        words = (
+            reader("12", ("goal: int = 100", "goal: int = 10"), smaller, *self.QUICK).read().words
+        )
+        assert "Kuhn found" not in words
+        assert "bluffs 20% of the time" in words  # a bet of b into a pot of 2: b / (2 + b)
+
 
 class TestDesigningMensch:
     @pytest.fixture

@@ -14,6 +14,7 @@ from scipy import special
 
 from .. import checks
 from ..model.agents import AgentLike, label_of, resolve
+from ..model.rulebook import aim_of
 from ..model.rules import BaseRules, checked_engine
 from ..runs.intervals import LEVEL, Interval, Z, mean_interval, wilson, without_luck
 from ..runs.run import Run, settings_of
@@ -119,7 +120,7 @@ def compare(
     """Play `games` pairs of games: `a` and then `b`, in the same seat, on the same dice.
 
     The default `opponents` are copies of `b`, up to the game's usual table. `measure` is "win",
-    "score", "place", "turns" or one of the game's counts; the default is "win", or "score" alone.
+    "score", "place", "turns" or one of the game's counts; the default is what the seats play for.
     With `luck=True` that default measure's `difference` has the luck of the dice taken out.
 
     >>> from gamelab import mensch
@@ -130,7 +131,7 @@ def compare(
     names = distinct(label_of(resolve(engine, agent)) for agent in (a, b))
     given = [b] * (engine.usual_players - 1) if opponents is None else opponents
     others = checks.items("opponents", given, engine.players[0] - 1, engine.players[-1] - 1)
-    usual = "win" if others else "score"
+    usual = aim_of(rules, 1 + len(others))
     measures = ("win", "score", "place", "turns", *engine.counts)
     measure = checks.choice("measure", usual if measure is None else measure, measures)
     games, seed = checks.whole("games", games, 2, MAX_GAMES), checks.seed(seed)
@@ -145,12 +146,12 @@ def compare(
 FEWEST_GAMES = 30
 
 
-def differences(run: Run, measure: str = "win") -> pd.DataFrame:
+def differences(run: Run, measure: str | None = None) -> pd.DataFrame:
     """Each pair of a run's players: by how much the one `ahead` leads the one `behind`.
 
-    `measure` is "win" or "score". The interval and `p` have Bonferroni's correction, so that all
-    rows hold together with a chance of 95%. `games_needed` is the size of a run that has an 80%
-    chance to show a difference of that size.
+    `measure` is "win" or "score", by default the game's aim. The interval and `p` have Bonferroni's
+    correction, so that all rows hold together with a chance of 95%. `games_needed` is the size of a
+    run that has an 80% chance to show a difference of that size.
 
     >>> from gamelab import mensch, simulate
     >>> run = simulate(mensch.Rules(), ["random", "ad-eager"], 100, seed=1)
@@ -158,7 +159,9 @@ def differences(run: Run, measure: str = "win") -> pd.DataFrame:
     ['ad-eager']
     """
     games, names = checks.instance("run", run, Run).games, distinct(run.agents)
-    measure = checks.choice("measure", measure, ("win", "score"))
+    measure = checks.choice(
+        "measure", run._spec.aim if measure is None else measure, ("win", "score")
+    )
     if len(names) < 2 or len(games) != len(run) * len(names):
         raise ValueError("run must have two agents or more, and all of them in every game")
     finished = games["finished"].to_numpy()[:: len(names)]

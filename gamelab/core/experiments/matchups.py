@@ -12,6 +12,7 @@ import pandas as pd
 
 from .. import checks
 from ..model.agents import BEST, AgentLike, checked_agent, label_of
+from ..model.rulebook import aim_of
 from ..model.rules import BaseRules, checked_engine
 from ..progress import progress as progress_bar
 from ..runs.intervals import bounded, mean_interval, share_interval
@@ -80,7 +81,12 @@ def matchups(
             rows.append({"agent": label, "opponent": label_of(rival)} | matchup_row(run))
             advance(games)
     table = pd.DataFrame(rows)
-    table.attrs = {"rules": repr(rules), "games": games, "seed": seed}
+    table.attrs = {
+        "rules": repr(rules),
+        "games": games,
+        "seed": seed,
+        "aim": aim_of(rules, table["players"].max()),
+    }
     return table
 
 
@@ -105,5 +111,5 @@ def starting_edge(run: Run) -> pd.DataFrame:
         | bounded("lead", mean_interval(lead[(order == place) & games["finished"]]))
         for place in range(1, players + 1)
     )
-    table.attrs = settings_of(run) | {"agents": run.agents}
+    table.attrs = settings_of(run) | {"agents": run.agents, "aim": run._spec.aim}
     return table

@@ -11,6 +11,7 @@ from pettingzoo import AECEnv
 from .. import checks
 from ..model.adapters import view_record
 from ..model.engine import Move
+from ..model.rulebook import aim_of
 from ..model.rules import BaseRules, checked_engine
 from ..native.kernels import Array
 
@@ -106,8 +107,10 @@ class Environment(AECEnv):
 
     def _take_stock(self) -> None:
         game, winners = self.game, self.game.winners
-        prize = float(game.scores[0]) if game.players == 1 else 1 / max(len(winners), 1)
-        self.rewards = {a: prize * (seat in winners) for seat, a in enumerate(self.agents)}
+        rewards = [(seat in winners) / max(len(winners), 1) for seat in range(game.players)]
+        if game.finished and aim_of(game.rules, game.players) == "score":
+            rewards = list(map(float, game.scores))
+        self.rewards = dict(zip(self.possible_agents, rewards, strict=True))
         self.terminations = dict.fromkeys(self.agents, game.finished)
         self.truncations = dict.fromkeys(self.agents, game.over and not game.finished)
         if not game.over:

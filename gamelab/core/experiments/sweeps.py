@@ -113,5 +113,5 @@ def sweep(
             parts.append(_rows(varied, shown, games, jobs, False, 0, on_error))
             advance(1)
     table = pd.concat(parts, ignore_index=True)
-    table.attrs = {"rules": repr(rules), "games": games, "seed": spec.seed}
+    table.attrs = {"rules": repr(rules), "games": games, "seed": spec.seed, "aim": spec.aim}
     return table

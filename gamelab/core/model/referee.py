@@ -173,6 +173,10 @@ class Referee:
         best = max(standings)
         return [(standing == best) / standings.count(best) for standing in standings]
 
+    def without_points(self, state: Any) -> Any:
+        """The state with its points so far taken out."""
+        return self._state_from("without_points", state)
+
     def visible(self, state: Any, seat: int) -> Any:
         """What a seat, or a SPECTATOR, sees."""
         if not self.engine.hides:

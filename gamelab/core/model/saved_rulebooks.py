@@ -10,7 +10,7 @@ import sys
 from typing import Any, ClassVar, NoReturn
 
 from .. import checks, wiring
-from .rulebook import Rulebook
+from .rulebook import Rulebook, aim_of
 from .rules import BaseRules, engine_of, plain, rule_names
 
 
@@ -46,8 +46,8 @@ def require_code(rules: BaseRules) -> None:
 def as_saved(rules: BaseRules) -> dict[str, Any]:
     """The fields of a run's file that cannot be worked out again without its rulebook's code."""
     if not isinstance(rules, _Absent):
-        return {}
-    kept = ("rules", "inexact", "start", "agents", "weights")
+        return {"aim": "score"} if aim_of(rules, 2) == "score" else {}
+    kept = ("aim", "rules", "inexact", "start", "agents", "weights")
     return {name: rules._document[name] for name in kept if name in rules._document}
 
 
@@ -75,7 +75,7 @@ def _stand_in(name: str, document: dict[str, Any]) -> Rulebook:
         if not field.isidentifier() or field.startswith("__"):
             raise ValueError(f"{checks.brief(field)} is no name of a rule")
     members = {"__annotations__": dict.fromkeys(fields, "Any"), "_document": document}
-    kind = type(name, (_Absent,), members)
+    kind = type(name, (_Absent,), members | ({"aim": "score"} if "aim" in document else {}))
     return kind(**{field: _hashable(value) for field, value in fields.items()})
 
 

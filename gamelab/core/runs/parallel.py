@@ -41,12 +41,20 @@ def _backend_chosen() -> bool:
 
 
 def in_chunks(
-    work: Callable[[int, int], T], first: int, end: int, jobs: int, *, threads: bool = True
+    work: Callable[..., T],
+    first: int,
+    end: int,
+    jobs: int,
+    *,
+    threads: bool = True,
+    parcels: Callable[[], Iterable[object]] = tuple,
 ) -> Generator[T, None, None]:
     """Yield `work(start, count)` for consecutive chunks from `first` up to `end`, in order.
 
     The first few run here, to compile what is needed and to learn how long a piece takes. The
     result for a piece must not depend on its chunk. `threads` suits work that releases the GIL.
+    Workers in other processes get the `parcels()` as further arguments: joblib sends a large array
+    among them only once.
     """
     size, pace = 1, 0.0
     chosen = _backend_chosen()
@@ -70,14 +78,20 @@ def in_chunks(
         return
     workers = joblib.effective_n_jobs(jobs)
     size = min(int(CHUNK_SECONDS / pace), MAX_CHUNK, (end - first) // (4 * workers)) or 1
-    chunks = ((start, min(size, end - start)) for start in range(first, end, size))
-    yield from _by_workers(work, chunks, jobs, "threads" if threads else "processes")
+    prefer = "threads" if threads else "processes"
+    backend, _ = joblib.parallel.get_active_backend(prefer=prefer)
+    sent = () if getattr(backend, "uses_threads", False) else tuple(parcels())
+    chunks = ((start, min(size, end - start), *sent) for start in range(first, end, size))
+    yield from _by_workers(work, chunks, jobs, backend, prefer)
 
 
 def _by_workers(
-    work: Callable[[int, int], T], chunks: Iterable[tuple[int, int]], jobs: int, prefer: str
+    work: Callable[..., T],
+    chunks: Iterable[tuple[object, ...]],
+    jobs: int,
+    backend: Any,
+    prefer: str,
 ) -> Generator[T, None, None]:
-    backend, _ = joblib.parallel.get_active_backend(prefer=prefer)
     options: dict[str, Any] = {"prefer": prefer, "batch_size": 1}
     if type(backend) in OWN_PROCESSES and "initializer" not in backend.backend_kwargs:
         options |= {"initializer": _end_with, "initargs": (os.getpid(),)}

@@ -15,7 +15,7 @@ from ..model.rulebook import defines
 from ..native.chance import AGENT, DICE, fill_keys, fill_seatings
 from ..native.kernels import CHANCE, COUNTS, SHARED, Array
 from ..solvers.judges import luck_by_step
-from ..solvers.rulebook_engine import solution_for
+from ..solvers.solve import solution_for
 from .runner import BaseRunner, Failure, Outcomes, PythonSeats, rebuild
 from .spec import RunSpec
 

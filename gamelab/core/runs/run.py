@@ -102,7 +102,7 @@ class Run:
 
         An unfinished game counts as no one's win, and its scores are left out.
         """
-        table = summarise(self.games, by)
+        table = summarise(self.games, self._spec.aim, by)
         table.attrs = settings_of(self)
         return table
 

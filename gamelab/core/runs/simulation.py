@@ -17,6 +17,7 @@ from .. import checks
 from ..errors import AgentError
 from ..model.agents import AgentLike, warn_if_mistuned
 from ..model.rules import BaseRules
+from ..native.kernels import Array
 from ..progress import progress as progress_bar
 from .checkpoint import Checkpoint, checkpoint_at
 from .intervals import NO_LUCK
@@ -115,7 +116,14 @@ def _gather(
         file.earlier = None
     pickled = _PickledSpec(spec)
     work = functools.partial(_play, pickled, record, go_on)
-    chunks = in_chunks(work, collector.done, games, pickled.workers(jobs), threads=spec.compiled)
+    chunks = in_chunks(
+        work,
+        collector.done,
+        games,
+        pickled.workers(jobs),
+        threads=spec.compiled,
+        parcels=pickled.solutions,
+    )
     with _recoverable(collector, file), contextlib.closing(chunks):
         with progress_bar(games, "games", progress) as advance:
             advance(collector.done)
@@ -177,6 +185,20 @@ class _PickledSpec:
             ) from None
         return jobs
 
+    def solutions(self) -> list[Array]:
+        """What spares a rulebook's workers from solving it again."""
+        if (spec := self.spec).engine.kernels:
+            return []
+        from ..solvers.solve import pack_solutions
 
-def _play(pickled: _PickledSpec, record: int, go_on: bool, first: int, count: int) -> Chunk:
+        return [pack_solutions(spec.seated, spec.rules, spec.players, spec.luck)]
+
+
+def _play(
+    pickled: _PickledSpec, record: int, go_on: bool, first: int, count: int, *solutions: Array
+) -> Chunk:
+    if solutions:
+        from ..solvers.solve import unpack_solutions
+
+        unpack_solutions(*solutions)
     return runner_for(pickled.spec).play(first, count, record, go_on, pickled.spec.luck)

@@ -10,6 +10,7 @@ from typing import Any
 from .. import checks
 from ..model.agents import Agent, is_compiled, label_of, prepared, resolve, resolve_best
 from ..model.engine import Engine, Move
+from ..model.rulebook import aim_of
 from ..model.rules import BaseRules, checked_engine, engine_of
 from ..model.saved_games import MAX_MOVE_LIMIT
 from ..native.kernels import Array
@@ -47,6 +48,11 @@ class RunSpec:
     def players(self) -> int:
         """The number of seats in a game."""
         return len(self.agents) if self.schedule is None else self.schedule.shape[1]
+
+    @property
+    def aim(self) -> str:
+        """What the seats play for, which is also its column: "win" or "score"."""
+        return aim_of(self.rules, self.players)
 
     @functools.cached_property
     def seated(self) -> tuple[Any, ...]:

@@ -44,14 +44,14 @@ def _row(game: Array, win: Array, score: Array, finished: Array) -> tuple[Any, .
     return count, *wins, *mean_interval(totals, sizes), len(np.unique(game[~finished]))
 
 
-def _adjusted(rows: pd.DataFrame, alone: bool) -> Interval:
-    """One group's share of wins, or a lone player's mean score, with the luck taken out."""
-    rows = rows[rows["finished"]] if alone else rows
-    results = rows["score" if alone else "win"].to_numpy()
+def _adjusted(rows: pd.DataFrame, aim: str) -> Interval:
+    """One group's share of wins, or its mean score if that is the aim, with the luck taken out."""
+    rows = rows[rows["finished"]] if aim == "score" else rows
+    results = rows[aim].to_numpy()
     luck, game, seat = (rows[name].to_numpy() for name in ("luck", "game", "seat"))
     totals, sizes = _by_game(game, without_luck(results, luck, game, seat))
-    if alone:
-        return mean_interval(totals)
+    if aim == "score":
+        return mean_interval(totals, sizes)
     return adjusted_share(totals, _by_game(game, results)[0], sizes)
 
 
@@ -77,7 +77,7 @@ def _members(group: Array, count: int) -> Iterable[Array]:
     return np.split(np.argsort(group, kind="stable"), ends)[:-1]
 
 
-def summarise(games: pd.DataFrame, by: Any = None) -> pd.DataFrame:
+def summarise(games: pd.DataFrame, aim: str, by: Any = None) -> pd.DataFrame:
     """A row per player, or per value of the columns in `by`."""
     given = ["player"] if by is None else [by] if isinstance(by, str) else by
     keys = [checks.choice("by", key, games.columns) for key in checks.items("by", given, 1, 10)]
@@ -93,8 +93,7 @@ def summarise(games: pd.DataFrame, by: Any = None) -> pd.DataFrame:
     labels = labels.rename(columns={name: f"by_{name}" for name in COLUMNS})
     table = labels.join(pd.DataFrame(figures, columns=COLUMNS))
     if "luck" in games and set(keys) <= SET_BEFORE_THE_DICE:
-        alone = bool((games["seat"] == 0).all())
-        adjusted = [_adjusted(games.iloc[rows], alone) for rows in _members(group, count)]
+        adjusted = [_adjusted(games.iloc[rows], aim) for rows in _members(group, count)]
         table = table.join(pd.DataFrame([bounded("adjusted", each) for each in adjusted]))
     return table.set_index("player") if by is None else table
 

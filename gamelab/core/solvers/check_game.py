@@ -17,11 +17,14 @@ from ..model.rulebook import Rulebook, defines
 from ..model.rules import checked_engine, plain
 from ..native.kernels import CHANCE, OVER, SPECTATOR
 from ..progress import progress as progress_bar
+from .merging import Lookalikes, check_aim, check_merge
 
 MAX_GAMES = 100_000
 USUAL_STEPS = 10_000
 """By default it begins no more games after this many rolls and moves."""
 USUAL_GAMES = 200
+KEPT_STATES = 2_000
+"""So many of the first states are kept, to compare later ones with."""
 
 
 class _Inspector:
@@ -31,6 +34,8 @@ class _Inspector:
         self.referee = referee
         self.rng = random.Random(seed)
         self.generator = np.random.default_rng(seed)
+        self.met: dict[Any, Any] = {}
+        self.lookalikes = Lookalikes(referee)
 
     def ask(self, method: str, state: Any, before: Any, *more: Any) -> Any:
         """A method's answer in a state, of which `before` is a copy."""
@@ -95,6 +100,11 @@ class _Inspector:
         mover = self.ask("to_move", state, before)
         if self.referee.engine.hides:
             self.check_hidden(state, before, mover)
+        if defines(rules, "without_points"):
+            self.ask("without_points", state, before)
+            check_merge(self.referee, state, self.rng)
+        meet = self.met.setdefault if len(self.met) < KEPT_STATES else self.met.get
+        self.lookalikes.add(meet(state, state), state)
         if mover == OVER:
             self.ask("scores", state, before)
             self.ask("standings", state, before)
@@ -130,6 +140,7 @@ class _Inspector:
                 )
             before = self.copy_of(made[1], made[0], state)
             state = made[1]
+        self.lookalikes.check(steps)
         return steps
 
 
@@ -148,6 +159,7 @@ def check_game(
     engine = checked_engine(rules)
     checks.instance("rules", rules, Rulebook)
     inspector = _Inspector(Referee(rules, engine.checked_players(players)), checks.seed(seed))
+    check_aim(inspector.referee)
     most = USUAL_GAMES if games is None else checks.whole("games", games, 1, MAX_GAMES)
     limit = engine.move_limit if move_limit is None else move_limit
     limit = checks.whole("move_limit", limit, 1, 10 * engine.move_limit)

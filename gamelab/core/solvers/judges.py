@@ -19,8 +19,8 @@ from ..model.rules import engine_of
 from ..native.kernels import OVER, Array
 from ..wording import counted
 from .estimators import CompiledJudge, Judge, usual_estimate, usual_estimator
-from .rulebook_engine import is_solved, overrides
-from .solve import known_solution
+from .rulebook_engine import overrides
+from .solve import exact_solution
 from .valuer import valuer_for
 from .weights import Weights
 
@@ -71,8 +71,9 @@ def judge_for(
     if engine_of(rules).kernels:
         return CompiledJudge(rules, players) if engine_of(rules).kernels.estimator else None
     referee = Referee(rules, players)
-    if is_solved(rules, players, referee.start() if start is None else start.state):
-        return RulebookJudge(referee, known_solution(rules, players).values, None)
+    solution = exact_solution(rules, players)
+    if solution and (start is None or solution._number_of(start.state) is not None):
+        return RulebookJudge(referee, solution.values, None)
     if defines(rules, "estimate"):
         own = functools.partial(referee.per_seat, "estimate")
         return RulebookJudge(referee, own, f"{type(rules).__name__}.estimate")

@@ -24,7 +24,8 @@ from ..native.kernels import MAX_PLAYERS, Array
 from ..wording import ChanceUnit
 from .encoding import action_count, action_of, features_of
 from .search import LEAD, WIN, Search
-from .solve import OPTIMAL, Solution, is_small, known_solution, plays_exactly
+from .solution import OPTIMAL
+from .solve import checked_tolerance, is_small, known_solution, solving_agent
 from .valuer import valuer_for
 from .weights import Weights
 
@@ -75,33 +76,25 @@ def _as_in_twin(
     return int(np.nanargmax(np.append(ranks_of(agent, twin, worth, chosen), np.nan)[places]))
 
 
-def is_solved(rules: Any, players: int, state: Any) -> bool:
-    """Whether a game is small enough for "expert" to solve, and can reach this state."""
-    return is_small(rules, players) and known_solution(rules, players)._choice(state) is not None
-
-
-def solution_for(agent: Any, rules: Any, players: int) -> Solution | None:
-    """The solution that a settled agent plays by, if it does."""
-    return known_solution(rules, players) if plays_exactly(agent, rules, players) else None
-
-
 def _by_search(view: View, moves: Sequence[Move], values: Array, rng: Any) -> int:
     chosen, means = Search(PLAYOUTS)._weigh(view, moves, rng)
-    values[:] = means[:, LEAD if view.players == 1 else WIN]
+    values[:] = means[:, LEAD if aim_of(view.rules, view.players) == "score" else WIN]
     return chosen
 
 
-def _optimal(view: Any, moves: Sequence[Move], values: Array, rng: Any) -> int:
-    solution = known_solution(view.rules, view.players)
-    if (choice := solution._choice(view.state)) is None:
-        return _by_search(view, moves, values, rng)
-    values[:] = solution._move_values(view.state, view.seat)
-    return choice
+def _optimal(
+    view: View, moves: Sequence[Move], values: Array, rng: Any, tolerance: float | None
+) -> int:
+    solution = known_solution(view.rules, view.players, tolerance=tolerance)
+    choice = solution._weigh(view, values, rng)
+    return _by_search(view, moves, values, rng) if choice is None else choice
 
 
 def _expert(view: View, moves: Sequence[Move], values: Array, rng: Any, **parameters: Any) -> int:
-    if is_solved(view.rules, view.players, view.state):
-        return _optimal(view, moves, values, rng)
+    if is_small(view.rules, view.players):
+        choice = known_solution(view.rules, view.players)._as_swept._weigh(view, values, rng)
+        if choice is not None:
+            return choice
     if compiled_view(view) is not None or _plain_form("expert", view.rules):
         return _as_in_twin("expert", view, moves, values, rng, **parameters)
     return _by_search(view, moves, values, rng)
@@ -147,7 +140,7 @@ def overrides(rules: BaseRules) -> bool:
 
 def needs_learner(rules: BaseRules, players: int) -> bool:
     """Whether no solution and no built-in agent knows these rules."""
-    if engine_of(rules).kernels or is_small(rules, players):
+    if engine_of(rules).kernels or solving_agent(rules, players):
         return False
     twin = rules._engine
     return not (_has_twin_expert(rules, players) and players in twin.players) or overrides(rules)
@@ -155,6 +148,8 @@ def needs_learner(rules: BaseRules, players: int) -> bool:
 
 def best(rules: BaseRules, players: int) -> tuple[str, Mapping[str, Any]]:
     """The solution, the compiled game's best agent, or else one that has learned these rules."""
+    if solving := solving_agent(rules, players):
+        return solving
     if needs_learner(rules, players):
         return LEARNER, {"weights": wiring.learned(rules, players)}
     return usual_agent(rules, players) or ("expert", {})
@@ -254,6 +249,7 @@ def specs(twin: Any) -> dict[str, AgentSpec]:
         OPTIMAL: AgentSpec(
             _optimal,
             "Plays the exact solution.",
+            parameters={"tolerance": Parameter(None, checked_tolerance)},
             unit=_exact_unit,
             span=_exact_span,
             listed=False,

@@ -11,6 +11,7 @@ import numpy as np
 
 from .. import checks
 from ..model.game import Game
+from ..model.rulebook import aim_of
 from ..model.view import View
 from ..native.kernels import Array
 
@@ -68,7 +69,7 @@ class Search:
     def _play_out(
         self, game: Game, move: Any, seat: int, rng: np.random.Generator
     ) -> tuple[float, float]:
-        """The seat's share of the win, and its lead in points, which breaks ties."""
+        """The seat's share of the win and its lead, which breaks ties; or only its score."""
         game.play(move)
         while not game.over:
             legal = game.legal_moves()
@@ -77,5 +78,7 @@ class Search:
             else:
                 game.play(legal[int(rng.random() * len(legal))])
         scores, winners = list(game.scores), game.winners
+        if aim_of(game.rules, game.players) == "score":
+            return 0.0, scores[seat]
         lead = scores.pop(seat) - max(scores, default=0)
         return (seat in winners) / max(len(winners), 1), lead

@@ -1,7 +1,8 @@
 """The values of a graph of states, one strongly connected component at a time.
 
 A component's states can all be reached from each other, so they are solved together, after all that
-they lead on to. Seat 0 wants a high value, and seat 1 a low one.
+they lead on to. Seat 0 wants a high value, and seat 1 a low one. Saved runs replay by this
+arithmetic, down to its ties. Where it cannot vouch for a loop, it says so in `doubtful`.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ TIE = 1e-11
 DISCOUNT = 0.999
 MAX_SWEEPS = 5_000_000
 MAX_IMPROVEMENTS = 100
+LARGE_LOOP = 400
 
 SOLVED, ENDLESS, TOO_SLOW, STOPPED = range(4)
 
@@ -50,6 +52,8 @@ class Work(NamedTuple):
     """The place among its state's edges of an optimal move."""
     allowed: Array
     """Whether each edge may be chosen."""
+    doubtful: Array
+    """Whether each state lies in a loop whose values or choices may be wrong."""
     done: Array
     """One number: how many states are solved."""
     stop: Array
@@ -139,6 +143,28 @@ def sweep(problem: Problem, allowed: Array, values: Array, states: Array, discou
 
 
 @kernel
+def sweep_bounds(problem: Problem, lower: Array, upper: Array, states: Array) -> float:
+    """`sweep` for two sets of values at once, with every move allowed. It adds their changes."""
+    movers, firsts, targets, offsets, numbers = problem[:5]
+    rise = fall = 0.0
+    for state in states:
+        first, mover = firsts[state], movers[state]
+        low = high = 0.0 if mover == CHANCE else np.inf if mover else -np.inf
+        for edge in range(first, firsts[state + 1]):
+            below, above = lower[targets[edge]], upper[targets[edge]]
+            if mover == CHANCE:
+                chance = numbers[offsets[state] + edge - first]
+                low, high = low + chance * below, high + chance * above
+            elif mover:
+                low, high = min(low, below), min(high, above)
+            else:
+                low, high = max(low, below), max(high, above)
+        rise, fall = max(rise, abs(low - lower[state])), max(fall, abs(high - upper[state]))
+        lower[state], upper[state] = low, high
+    return rise + fall
+
+
+@kernel
 def settle(problem: Problem, work: Work, values: Array, states: Array, discount: float) -> None:
     """Sweep from the value of an endless game until nothing changes."""
     values[states] = problem.endless
@@ -157,9 +183,8 @@ def squeeze(problem: Problem, work: Work, states: Array) -> int:
     close = TOLERANCE * (problem.highest - problem.lowest)
     work.values[states] = problem.lowest
     work.other[states] = problem.highest
-    for _ in range(MAX_SWEEPS):
-        change = sweep(problem, work.allowed, work.values, states, 1.0)
-        change += sweep(problem, work.allowed, work.other, states, 1.0)
+    for count in range(MAX_SWEEPS):
+        change = sweep_bounds(problem, work.values, work.other, states)
         gap = 0.0
         for state in states:
             gap = max(gap, work.other[state] - work.values[state])
@@ -169,6 +194,8 @@ def squeeze(problem: Problem, work: Work, states: Array) -> int:
             return ENDLESS
         if work.stop[0]:
             return STOPPED
+        if count == MAX_SWEEPS // 10 and gap > (problem.highest - problem.lowest) / 2:
+            break
     return TOO_SLOW
 
 
@@ -249,9 +276,29 @@ def has_no_way_out(problem: Problem, work: Work, states: Array) -> bool:
 
 
 @kernel
+def is_sure(problem: Problem, values: Array, states: Array, status: int) -> bool:
+    """Whether the tolerances, which are shares of the range of results, suit a loop's values.
+
+    Where the bounds stayed apart, a rare way out looks like none. Only a large loop, whose
+    equations would take long, gets the benefit of the doubt.
+    """
+    rarest, smallest, large = 1.0, np.inf, len(states) > LARGE_LOOP
+    for state in states:
+        smallest = min(smallest, abs(values[state]))
+        if problem.movers[state] == CHANCE:
+            for place in range(problem.firsts[state + 1] - problem.firsts[state]):
+                rarest = min(rarest, problem.numbers[problem.offsets[state] + place])
+    span = problem.highest - problem.lowest
+    suits = abs(problem.highest) < 100 * span <= (1e7 if large else 1e4) * max(smallest, 1.0)
+    still = status == ENDLESS and (rarest == 1 or (large and rarest > 1e-9))
+    return suits and (status == SOLVED or still)
+
+
+@kernel
 def solve_components(problem: Problem, work: Work, order: Array, is_last: Array) -> int:
     """Fill `values` and `choices`. The first state that is not solved is `order[done]`."""
     may_draw = problem.lowest <= problem.endless  # for a lone player, nothing is worse
+    outcome = SOLVED
     for end in range(1, len(order) + 1):
         if not is_last[end - 1]:
             continue
@@ -264,16 +311,18 @@ def solve_components(problem: Problem, work: Work, order: Array, is_last: Array)
         else:
             status = squeeze(problem, work, states)
             if status == TOO_SLOW:
-                return status
+                outcome = status
             if status == ENDLESS and may_draw:
                 solve_stalemate(problem, work, states)
             if allow_only_best(problem, work, states):
                 # Among equal moves, whoever is ahead hurries, or a won game might never end.
                 settle(problem, work, work.other, states, DISCOUNT)
             choose(problem, work, work.other, states)
+            if not is_sure(problem, work.values, states, status):
+                work.doubtful[states] = True
         for state in states:
             work.other[state] = work.values[state]
         if work.stop[0]:
             return STOPPED
         work.done[0] = end
-    return SOLVED
+    return outcome

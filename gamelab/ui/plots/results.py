@@ -36,6 +36,7 @@ SIDE_BY_SIDE = 40
 """Settings with more letters than this in all are listed one below the other."""
 LONGEST_SETTING = 60
 MAX_POLICY_SIDE = 1000
+MOST_WRITTEN = 10
 
 
 def _check_unmixed(table: pd.DataFrame, keys: list[str]) -> None:
@@ -75,9 +76,10 @@ def plot_intervals(
 
 
 @plot(height=3.2)
-def plot_summary(run: Run, measure: str = "win", ax: Any = None) -> Axes:
-    """Each player's share of wins, or mean `"score"`, with its interval."""
+def plot_summary(run: Run, measure: str | None = None, ax: Any = None) -> Axes:
+    """Each player's share of `"win"`s or mean `"score"`, with its interval; by default the aim."""
     table = checks.instance("run", run, Run).summary()
+    measure = run._spec.aim if measure is None else measure
     wins = checks.choice("measure", measure, ("win", "score")) == "win"
     value, low, high = (table[measure + end] for end in ("", "_low", "_high"))
     if value.isna().any() or not table["win"].any():
@@ -204,10 +206,10 @@ def _mark_even_shares(ax: Axes, players: pd.Series) -> None:
 
 @plot(height=3.6)
 def plot_matchups(table: pd.DataFrame, measure: str | None = None, ax: Any = None) -> Axes:
-    """The table of `gamelab.matchups`, by "win", "score" or "lead". Alone, the score is usual."""
+    """The table of `gamelab.matchups`, by "win", "score" or "lead". The aim is the default."""
     checks.table("table", table, ["agent", "opponent", "players", "games"], "gamelab.matchups")
     _check_unmixed(table, ["agent", "opponent", "players"])
-    usual = "win" if table["players"].max() > 1 else "score"
+    usual = table.attrs.get("aim", "win") if table["players"].max() > 1 else "score"
     measure = checks.choice("measure", usual if measure is None else measure, MEASURES)
     checks.table("table", table, [measure], "gamelab.matchups")
     if table[measure].isna().all():
@@ -240,10 +242,16 @@ def plot_matchups(table: pd.DataFrame, measure: str | None = None, ax: Any = Non
 
 @plot(height=2.8)
 def plot_starting_edge(table: pd.DataFrame, ax: Any = None) -> Axes:
-    """The table of `gamelab.starting_edge`: the share of wins by the order of play."""
+    """The table of `gamelab.starting_edge`: the wins, or the points, by the order of play."""
     checks.table("table", table, ["order", "win", "win_low", "win_high"], "gamelab.starting_edge")
     _check_unmixed(table, ["order"])
     labels = [f"goes {ORDINALS[order - 1]}" for order in table["order"]]
+    if table.attrs.get("aim") == "score":
+        charts.estimates(ax, labels, table, "lead", style="+.2f", reference=(0, "level"))
+        title = (
+            f"Whoever begins leads the others by {formatted(table['lead'].iloc[0], '+.2f')} a game"
+        )
+        return finish(ax, title, table, "mean lead in points (95% interval)")
     even = 1 / len(table), "an even share"
     charts.estimates(ax, labels, table, "win", reference=even)
     first, last = (formatted(share, ".1%") for share in table["win"].iloc[[0, -1]])
@@ -306,11 +314,14 @@ def _series(
 
 
 @plot()
-def plot_sweep(table: pd.DataFrame, measure: str = "win", ax: Any = None) -> Axes:
+def plot_sweep(table: pd.DataFrame, measure: str | None = None, ax: Any = None) -> Axes:
     """A sweep along its first key: a line per player, or the first player's per other setting.
 
-    A hollow marker stands for an agent that was tuned for other rules.
+    `measure` is "win" or "score", by default the game's aim. A hollow marker stands for an agent
+    that was tuned for other rules.
     """
+    checks.table("table", table, ["player"], "gamelab.sweep")
+    measure = table.attrs.get("aim", "win") if measure is None else measure
     wins = checks.choice("measure", measure, ("win", "score")) == "win"
     checks.table("table", table, ["player", "agent", measure, "mistuned"], "gamelab.sweep")
     along, *others = table.columns[: list(table.columns).index("player")]
@@ -357,24 +368,48 @@ def plot_sweep(table: pd.DataFrame, measure: str = "win", ax: Any = None) -> Axe
 
 
 @plot(height=4.6)
-def plot_policy(table: pd.DataFrame, x: str, y: str, ax: Any = None) -> Axes:
-    """The best `move` by two columns of a solution's table, cut down to one row for each pair."""
+def plot_policy(
+    table: pd.DataFrame, x: str, y: str, ax: Any = None, *, measure: str = "move"
+) -> Axes:
+    """The best `move` by two columns of a solution's table, cut down to one row for each pair.
+
+    With a `measure` such as "value", or an equilibrium's "share", that column gives the colours.
+    """
     checks.table("table", table, ["move"], "gamelab.solve")
-    x, y = (checks.choice(name, given, map(str, table)) for name, given in (("x", x), ("y", y)))
-    moves = table["move"].map(str)
-    if pd.concat([table[[x, y]], moves], axis=1).drop_duplicates().duplicated([x, y]).any():
-        raise ValueError(f"table has several best moves for one {x} and {y}: hold the rest fixed")
-    names = sorted(set(moves))
-    if len(names) > len(SERIES) or table[[x, y]].nunique().max() > MAX_POLICY_SIDE:
-        raise ValueError(
-            f"table must have at most {len(SERIES)} moves and {MAX_POLICY_SIDE:,} values a side"
-        )
-    grid = moves.groupby([table[y], table[x]]).first().unstack()
-    handles = charts.move_map(
-        ax, grid, dict(zip(names, palette(), strict=False)), edgecolors="none"
-    )
+    named = {"x": x, "y": y, "measure": measure}
+    x, y, measure = (checks.choice(name, given, map(str, table)) for name, given in named.items())
+    shown = table["move"].map(str) if measure == "move" else table[measure]
+    if measure != "move" and not (pd.api.types.is_numeric_dtype(shown) and shown.notna().any()):
+        raise ValueError(f'measure must be "move" or a column of numbers, which {measure!r} is not')
+    if table[[x, y]].nunique().max() > MAX_POLICY_SIDE:
+        raise ValueError(f"table must have at most {MAX_POLICY_SIDE:,} values a side")
+    places = shown.groupby([table[y], table[x]])
+    if places.nunique().max() > 1:
+        several = "best moves" if measure == "move" else f"{measure}s"
+        raise ValueError(f"table has several {several} for one {x} and {y}: hold the rest fixed")
+    grid = places.first().unstack()
+    title = _draw_moves(ax, grid, shown) if measure == "move" else _draw_figures(ax, grid, measure)
+    across, up = (literal(name.replace("_", " ")) for name in (x, y))
+    return finish(ax, title, table.drop(columns=["state", "view"], errors="ignore"), across, up)
+
+
+def _draw_moves(ax: Axes, grid: pd.DataFrame, moves: pd.Series) -> str:
+    """A policy's moves in their colours. Returns a title."""
+    if len(names := sorted(set(moves))) > len(SERIES):
+        raise ValueError(f"table must have at most {len(SERIES)} moves, or be drawn by a measure")
+    colours = dict(zip(names, palette(), strict=False))
+    handles = charts.move_map(ax, grid, colours, edgecolors="none")
     charts.legend_beside(ax, handles=handles, title="best move")
     shares = moves.value_counts(normalize=True)
-    title = f"“{shares.index[0]}” is best in {percent(shares.iloc[0])} of these positions"
-    across, up = (literal(name.replace("_", " ")) for name in (x, y))
-    return finish(ax, title, table.drop(columns="state", errors="ignore"), across, up)
+    return f"“{shares.index[0]}” is best in {percent(shares.iloc[0])} of these positions"
+
+
+def _draw_figures(ax: Axes, grid: pd.DataFrame, measure: str) -> str:
+    """A policy's numbers in shades, and written out where there is room. Returns a title."""
+    style, name = ".0%" if measure == "share" else ".2f", measure.replace("_", " ")
+    if max(grid.shape) <= MOST_WRITTEN:
+        charts.heatmap(ax, grid, literal(name), style)
+    else:
+        charts.colour_bar(charts.cells(ax, grid, edgecolors="none"), literal(name), style)
+    low, high = (formatted(end, style) for end in (grid.min().min(), grid.max().max()))
+    return f"The {name} runs from {low} to {high} in these positions"

@@ -58,9 +58,8 @@ def test_the_parts_add_up_to_the_result_in_every_game(name):
 @pytest.mark.parametrize("rules", [Pig(goal=20), Kuhn(), TicTacToe(), Craps(), Reroll()], ids=repr)
 def test_they_add_up_in_a_rulebook_too(rules):
     report = check_adds_up(play_randomly(gamelab.Game(rules, seed=2)))
-    if not isinstance(rules, Kuhn):
-        assert "are exact" in report.basis
-        assert not report.players["unexplained"].any()
+    assert "are exact" in report.basis
+    assert isinstance(rules, Kuhn) or not report.players["unexplained"].any()
 
 
 def test_an_unfinished_game_ends_on_the_present_chances():

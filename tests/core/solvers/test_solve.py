@@ -1,17 +1,19 @@
 import _thread
 import itertools
+import os
 import pickle
 import random
 import threading
 from fractions import Fraction
 from typing import NamedTuple
 
+import joblib
 import numpy as np
 import pytest
 
 import gamelab
 from gamelab.core.solvers import solve
-from tests.support.rulebooks import Craps, Kuhn, Pig, Reroll, TicTacToe, hold_at
+from tests.support.rulebooks import Craps, Pig, Reroll, TicTacToe, hold_at
 
 
 class Graph(gamelab.Rulebook):
@@ -156,9 +158,8 @@ def test_a_long_chain_needs_no_recursion():
 @pytest.mark.parametrize(
     ("rules", "players", "said"),
     [
-        (Kuhn(), 2, "hides something.*Search"),
         (Pig(goal=5), 3, "3 players who have choices.*Search"),
-        (Pig(goal=100_000), 2, "random games show.*5,000,000 states.*Search"),
+        (Pig(goal=1000), 2, "random games show.*5,000,000 states.*Search"),
         (Graph(((0, (0,)),)), 2, "never ends"),
         (Graph(((CHANCE, (1, 2)), (CHANCE, (1,)), WIN)), 1, r"never ends from the state \(1, 1\)"),
     ],
@@ -186,10 +187,9 @@ def test_the_optimal_agent_travels_without_its_solution_and_replays():
     assert gamelab.load(run.save("run.parquet"), rules=Pig).replay(3).finished
 
 
-def test_hints_are_exact_in_a_small_game_and_searched_in_one_that_hides_cards():
+def test_hints_are_exact_in_a_small_game():
     hint = gamelab.Game(Pig(goal=20), seed=1).hint()
     assert hint["value"].tolist() == pytest.approx([0.615558550, 0.384441450])
-    assert gamelab.Game(Kuhn(), seed=1).hint()["value"].between(0, 1).all()
 
 
 def test_the_policy_is_drawn_where_each_place_has_one_move():
@@ -198,6 +198,11 @@ def test_the_policy_is_drawn_where_each_place_has_one_move():
     assert "“again” is best in 58%" in gamelab.plot_policy(table, "face", "left").get_title()
     with pytest.raises(ValueError, match="several best moves for one face and seat"):
         gamelab.plot_policy(table, "face", "seat")
+    ax = gamelab.plot_policy(table, "face", "left", measure="value")
+    assert ax.get_title() == "The value runs from 3.50 to 6.00 in these positions"
+    assert ax.collections[0].get_array()[1].tolist() == pytest.approx([4.25] * 4 + [5, 6])
+    with pytest.raises(ValueError, match="column of numbers, which 'state' is not"):
+        gamelab.plot_policy(table, "face", "left", measure="state")
 
 
 class Take(NamedTuple):
@@ -257,3 +262,24 @@ def test_an_expert_that_has_to_search_is_not_valued_as_optimal(monkeypatch):
     monkeypatch.setattr(solve, "EXPERT_STATES", 10)
     with pytest.raises(ValueError, match="expert moves at random"):
         gamelab.solve(TooLarge(goal=20)).evaluate("expert")
+
+
+@pytest.mark.parametrize(
+    "backend", ["loky", pytest.param("multiprocessing", marks=pytest.mark.slow)]
+)
+def test_workers_get_the_solution_and_do_not_solve_again(backend):
+    owner = os.getpid()
+
+    class SolvedAtHome(Pig):
+        def roll(self, state, outcome):
+            # The second player always holds at once, so that only the solver gets here.
+            if os.getpid() != owner and min(state[0]) > 0:
+                raise RuntimeError("a worker has walked the states")
+            return super().roll(state, outcome)
+
+    rules = SolvedAtHome(goal=21)
+    with joblib.parallel_config(backend=backend):
+        spread = gamelab.simulate(rules, ["best", hold_at(0)], 200, 1, 2, luck=True)
+    assert spread.games.equals(
+        gamelab.simulate(rules, ["best", hold_at(0)], 200, 1, 1, luck=True).games
+    )
