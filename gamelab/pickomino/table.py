@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 
 from gamelab.core.model.agents import Agent, resolve_best
 from gamelab.core.model.game import Step
-from gamelab.core.model.notation import read_numbers
+from gamelab.core.model.notation import note_reading, read_numbers
 from gamelab.core.model.rules import rulebook_of
 from gamelab.core.native.kernels import CHANCE
 from gamelab.core.wording import percent
@@ -181,6 +181,7 @@ def explore_advice() -> Explorer:
             held = [position["own_top"], *position["steal"]] if SPAN.search(centre) else []
             tiles = read_numbers("centre", centre, spans=True)
             position["centre"] = [tile for tile in tiles if tile not in held]
+            note_reading("centre", " · ".join(map(str, position["centre"])) or "none")
         advice = advise(dice, **position)
         if show == "tiles" or advice.empty or (not dice and (show == "totals" or len(advice) < 2)):
             plot_turn_odds(turn_odds(dice, **position), ax)

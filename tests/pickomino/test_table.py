@@ -223,6 +223,7 @@ def test_with_no_roll_the_explorer_says_whether_to_roll():
     explorer = pickomino.explore_advice()
     explorer.set(roll="", kept="3 worms, three 4s, 1", centre="21-36", own_top=30)
     assert title(explorer.figure.axes[0]) == "Stop: 2.00 worms on average"
+    assert "29 · 31" in explorer._read.value
     explorer.set(kept="2 worms")
     assert "w w" in explorer._read.value
     assert "Roll: these dice cannot stop yet" in explorer._below.value

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.agents import BEST, Agent, built_in, evaluate_moves, unit_of
-from ..model.game import Game, position_before, unseen_moves
+from ..model.game import Game, position_before, unseen_moves, unseen_rolls
 from ..model.moves import locate
 from ..model.rulebook import aim_of
 from ..model.secrets import hides_something, open_steps
@@ -81,7 +81,9 @@ def _unvalued_rolls(game: Game, judge: Judge, values: Array, luck: Array) -> Arr
     set_up, begun = np.zeros(game.players), game.engine.hides
     for index, step in enumerate(game.history):
         begun |= step.dice is None
-        open_question = step.dice is not None and index not in game.unknown and not any(luck[index])
+        open_question = (
+            step.dice is not None and index not in unseen_rolls(game) and not any(luck[index])
+        )
         if open_question and judge.expected(game._positions[index], random.Random(0)) is None:
             account = luck[index] if begun else set_up
             account += values[index + 1] - values[index]

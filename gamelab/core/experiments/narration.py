@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..model.agents import Agent, unit_of
-from ..model.game import Game
+from ..model.game import Game, unseen_rolls
 from ..model.secrets import open_steps
 from ..solvers.judges import Judge
 from ..wording import ChanceUnit, counted, percent
@@ -101,7 +101,7 @@ def basis(game: Game, judge: Judge, adviser: Agent, margins: Sequence[float]) ->
         said.append(
             f"A move is fine unless it costs over twice that agent's usual error: {margin}."
         )
-    if game.unknown:
+    if unseen_rolls(game):
         said.append(
             "A roll that was never shown has no luck, and moves made with it are not judged."
         )

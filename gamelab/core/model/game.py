@@ -359,6 +359,11 @@ class Game:
         return wiring.board_html(self._view(SPECTATOR), self)
 
 
+def unseen_rolls(game: Game) -> tuple[int, ...]:
+    """The steps of the unknown rolls whose dice matter. Those of a bust, say, do not."""
+    return game.unknown if game.engine.hides else ()
+
+
 def unseen_moves(game: Game) -> set[int]:
     """The steps of the moves whose player had seen a roll that is unknown to us."""
     blind: dict[int | None, bool] = {}

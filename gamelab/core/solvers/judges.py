@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .. import wiring
-from ..model.game import Game
+from ..model.game import Game, unseen_rolls
 from ..model.referee import Referee
 from ..model.rolls import Shuffle, draw, size_of
 from ..model.rulebook import defines
@@ -97,7 +97,7 @@ def luck_by_step(game: Game, judge: Judge, first: int = 0, values: Array | None 
     positions, luck = game._positions, np.zeros((len(game.history), game.players))
     rng = random.Random(zlib.crc32(" ".join(map(str, game.history)).encode(errors="replace")))
     for index, step in enumerate(game.history):
-        if step.dice is None or index < first or index in game.unknown:
+        if step.dice is None or index < first or index in unseen_rolls(game):
             continue
         if (expected := judge.expected(positions[index], rng)) is not None:
             after = judge.values(positions[index + 1]) if values is None else values[index + 1]

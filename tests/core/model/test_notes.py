@@ -1,6 +1,11 @@
 """Notes of a real game: people's own words for its moves, and for what came of them."""
 
+import contextlib
+import warnings
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import gamelab
 from gamelab import crisscross, mensch, patchwork, perudo, pickomino, read_game
@@ -281,6 +286,8 @@ def test_a_bust_needs_no_dice_and_stays_without_them():
     assert seen(read_game(game.transcript())) == seen(gamelab.load(game.save("a.json")))
     unwritten, written = (read_game(RED_HAS_27 + end) for end in (", bust", ", rolls 4 w"))
     assert unwritten.state == written.state
+    reports = [gamelab.analyse(each, "worms").players["luck"] for each in (unwritten, written)]
+    assert reports[0].tolist() == pytest.approx(reports[1].tolist())
 
 
 @every_bundled_game
@@ -295,6 +302,29 @@ def test_all_that_a_log_tells_is_read_back(name):
         told[:0] = [str(step), *(event.told(game.names) for event in events)]
     told += ["game over" if game.finished else "unfinished"]
     assert read_game("\n".join(lines + told)).history == game.history
+
+
+@every_bundled_game
+@given(st.data())
+def test_any_words_of_a_game_give_a_game_or_a_value_error(name, data):
+    kind = package(name).Game
+    game = play_randomly(kind(players=2, seed=1, first=0), data.draw(st.integers(0, 3)))
+    game.names = "Ann", "Bo"
+    marks = [*",,;-()?:★@=.", "Ann", "Bo", "a1", "b1", "3x4", "21", *"0123456"]
+    word = st.sampled_from(sorted(set(kind.engine.language.meanings.values()))) | st.sampled_from(
+        marks
+    )
+    said = " ".join(data.draw(st.lists(word, min_size=1, max_size=5)))
+    steps = len(game.history)
+    with contextlib.suppress(ValueError), warnings.catch_warnings(action="ignore"):
+        read = read_game(game.transcript().replace("unfinished", said))
+        assert read.history[:steps] == game.history
+    try:
+        game.play(said)
+    except ValueError:
+        assert len(game.history) == steps
+    else:
+        assert sum(step.dice is None for step in game.history[steps:]) == 1
 
 
 def test_a_rulebook_of_ones_own_has_rounds_and_scores():
@@ -315,6 +345,7 @@ def test_a_rulebook_of_ones_own_has_rounds_and_scores():
                 *("Date: Friday\nCalza: turn\nplayers: 2", "Ruels: calza=turn\nplayers: 2"),
             )
         ],
+        ("Perudo\nplayers: 2\nNote: no calza\ndice=3", perudo.Rules(dice=3, calza="off")),
         ("Perudo (official rules)", perudo.Rules.official()),
         ("Perudo, 2 dice each, no calza", perudo.Rules(dice=2, calza="off")),
         ("Perudo\nRule: no palifico\nRule: lower face", perudo.Rules(5, True, palifico=False)),
@@ -353,6 +384,11 @@ def test_a_rule_that_is_not_known_is_no_title(line):
 )
 def test_unlisted_players_are_found_by_their_lines(lines, names):
     assert read_game(f"Perudo\n{lines}").names == names
+
+
+def test_a_players_line_is_never_taken_for_a_rule():
+    with pytest.raises(ValueError, match=r"line 2: .*goal=50"):
+        read_game("players: Red, Blue\nRed: goal=50", Pig)
 
 
 def test_a_short_name_that_may_be_another_player_is_asked_about():

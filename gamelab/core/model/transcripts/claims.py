@@ -38,7 +38,8 @@ def _count(game: Game) -> Iterator[Event]:
     rounds = turns.count(turns[0]) if turns else 1
     yield from (Event(ROUND, n=rounds), Event(TURN, n=rounds), Event(TURN, n=len(turns)))
     if is_turn := game.engine.is_turn:
-        yield Event(TURN, n=1 + sum(s.dice is None and is_turn(s.move) for s in game._steps))
+        movers = [step.seat for step in game._steps if step.dice is None and is_turn(step.move)]
+        yield from (Event(TURN, n=1 + len(movers)), Event(TURN, n=1 + movers.count(up)))
     if up == SHARED:  # whoever follows a roll for all
         ahead = game.copy()
         ahead.roll()

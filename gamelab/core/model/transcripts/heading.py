@@ -44,12 +44,13 @@ def heading_of(lines: list[Line], given: Any) -> Heading:
         rules = _rules_class(title, given)
     kind = rules if isinstance(rules, type) else type(rules)
     players = names_in(heading["players"].text.casefold()) if "players" in heading else []
-    lines = [line for line in lines if line.keyword not in ASIDES or line.keyword in players]
+    asides = ASIDES - set(players)
     keyed = [line in heading.values() or HEADING.get(line.keyword) == "rules" for line in lines]
     end = max((index + 1 for index, is_keyed in enumerate(keyed) if is_keyed), default=0)
     while end < len(lines) and _goes_on_with_heading(lines[end], players, kind):
         end += 1
-    speakers = {*players, *(line.keyword for line in lines[end:] if line.label)} - RESERVED
+    body = [line for line in lines[end:] if line.keyword not in asides]
+    speakers = {*players, *(line.keyword for line in body if line.label)} - RESERVED
     pairs: dict[str, Any] = {}
     for line, is_keyed in zip(lines[:end], keyed, strict=False):
         with on(line):
@@ -57,7 +58,7 @@ def heading_of(lines: list[Line], given: Any) -> Heading:
                 said = line.text
             else:
                 said = "" if is_keyed and line != title else rules_in_title(line, kind)
-            if not (said or is_keyed) and _is_step(line, speakers):
+            if not (said or is_keyed or line.keyword in asides) and _is_step(line, speakers):
                 raise ValueError("the heading must come first, but goes on below")
             for name, value in pairs_of_rules(said, kind).items():
                 if pairs.setdefault(name, value) != value:
@@ -65,7 +66,7 @@ def heading_of(lines: list[Line], given: Any) -> Heading:
             if said:
                 heading["rules"] = line
     with on(heading.get("rules")):
-        return Heading(rules_from(pairs, rules), heading, lines[end:])
+        return Heading(rules_from(pairs, rules), heading, body)
 
 
 def _labelled(line: Line) -> Line:
@@ -96,11 +97,12 @@ def _by_keyword(lines: list[Line], given: Any) -> dict[str, Line]:
 
 
 def _goes_on_with_heading(line: Line, players: list[str], kind: type[BaseRules]) -> bool:
-    """Whether a line below the last keyword is a date, or more of the rules."""
-    is_step = line.keyword in (*players, *NO_ONE) or ROLL.fullmatch(line.text)
-    if is_step and "=" not in line.text:
+    """Whether a line below the last keyword is an aside, a date, or more of the rules."""
+    is_roll = ROLL.fullmatch(line.text) and not re.match(r"\w+ ?=", line.text)
+    if is_roll or name_in(line.keyword) in (*players, *NO_ONE):
         return False
-    return bool(DATE.fullmatch(line.text) and not line.label) or bool(rules_in_title(line, kind))
+    is_date = not line.label and DATE.fullmatch(line.text)
+    return bool(is_date or line.keyword in ASIDES or rules_in_title(line, kind))
 
 
 def speakers_in(heading: Heading) -> list[list[str]]:
