@@ -64,7 +64,7 @@ def draw(
     width, height = _extent(view.rules.size)
     narrow = svg.narrow.get()
     across = 1 if narrow else min(view.players, max(1, WIDEST // width))
-    scale = min(1.05, svg.NARROW / width) if narrow else 1
+    scale = _scale(view.rules.size)
     bar = BAR + 20 * narrow
     shapes = [_roll_bar(view, _request(view.roll, hint, chosen) if moves else [])]
     # On a phone, the sheet to write on comes first.
@@ -77,7 +77,7 @@ def draw(
         if moves:
             parts += _refusals(view, seat, moves, chosen)
         if seat == view.to_move:
-            parts += _advice(view.roll, hint, chosen) + _buttons(view.roll, moves, chosen)
+            parts += _advice(view, hint, chosen) + _buttons(view.roll, moves, chosen)
         x, y = place % across * width, bar + place // across * height * scale
         shapes.append(svg.moved(x, y, *parts, scale=scale))
     bottom = round(bar + math.ceil(view.players / across) * height * scale)
@@ -92,6 +92,16 @@ def draw_sheet(grid: Array, rules: Rules, name: str, total: float) -> svg.Drawin
 
 def _extent(size: int) -> tuple[int, int]:
     return LEFT + size * CELL + MARGIN, TOP + size * CELL + 36
+
+
+def _scale(size: int) -> float:
+    """How a sheet is enlarged or shrunk to fill a phone."""
+    return min(1.05, svg.NARROW / _extent(size)[0]) if svg.narrow.get() else 1
+
+
+def _type(usual: float, size: int) -> float:
+    """A size of type on a sheet, raised if it could not be read once that has shrunk."""
+    return max(usual, 11 / _scale(size))
 
 
 def _request(roll: Sequence[int], hint: pd.DataFrame | None, chosen: str | None) -> list[str]:
@@ -155,19 +165,21 @@ def _sheet(grid: Array, rules: Rules, name: str, total: float, to_move: bool) ->
     steps = [(step + 0.5) * CELL for step in range(size)]
     spots = [(LEFT + edge, TOP + s) for s in steps] + [(LEFT + s, TOP + edge) for s in steps]
     for (x, y), line in zip([*spots, (LEFT + edge, TOP - 14)], lines, strict=True):
-        look = {"font_weight": 700} if line.runs else {"css": "muted"}
-        parts += [svg.text(x, y, formatted(line.points * line.times), **look)] if line.times else []
+        look: dict[str, Any] = {"font_weight": 700} if line.runs else {"css": "muted"}
+        points = svg.text(x, y, formatted(line.points * line.times), _type(14, size), **look)
+        parts += [points] if line.times else []
     for number, step in enumerate(steps):
-        parts.append(svg.text(LEFT + step, TOP - 12, COLUMNS[number], 12, css="muted"))
-        parts.append(svg.text(LEFT - 12, TOP + step, number + 1, 12, css="muted"))
+        parts.append(svg.text(LEFT + step, TOP - 12, COLUMNS[number], _type(12, size), css="muted"))
+        parts.append(svg.text(LEFT - 12, TOP + step, number + 1, _type(12, size), css="muted"))
     return parts
 
 
-def _advice(roll: Sequence[int], hint: pd.DataFrame | None, chosen: str | None) -> list[str]:
+def _advice(view: View, hint: pd.DataFrame | None, chosen: str | None) -> list[str]:
     """A heatmap of what the next die is worth in each cell, and the best move outlined.
 
     Both cells of that move show its value, since each shows a die of its own.
     """
+    roll = view.roll
     worth = {} if hint is None else dict(zip(hint["move"], hint["value"], strict=True))
     options = choices(list(worth), roll, chosen)
     best = next((m for m in worth if any(m in moves for moves in options.values())), None)
@@ -183,7 +195,7 @@ def _advice(roll: Sequence[int], hint: pd.DataFrame | None, chosen: str | None) 
             x, y = _centre_of(name)
             heat = np.clip(1 - (top - value) / HEAT_RANGE, 0, 1)
             parts.append(_square(x, y, 1, fill=SKY, fill_opacity=0.75 * heat))
-            parts.append(svg.text(x, y + 12, formatted(value, ".1f"), 11))
+            parts.append(svg.text(x, y + 12, formatted(value, ".1f"), _type(11, view.rules.size)))
     for name, symbol in advised.items():
         x, y = _centre_of(name)
         parts.append(_square(x, y, 3, rx=4, fill="none", css="hinted"))

@@ -139,7 +139,8 @@ def plot_advice(advice: pd.DataFrame, ax: Any = None) -> Axes:
     unit = advice.attrs.get("unit", EXPECTED_SCORE)
     measure = "expected final score" if unit == EXPECTED_SCORE else unit
     dice = range(len(set(roll)))
-    for die, panel in zip(dice, theme.panels(ax, 1, len(dice)), strict=True):
+    shape = (len(dice), 1) if theme.is_upright(ax) else (1, len(dice))
+    for die, panel in zip(dice, theme.panels(ax, *shape), strict=True):
         heat = {}
         turned = {Place(*move[::-1]) if die else move: value for move, value in worth.items()}
         for name, moves in choices(list(turned), roll, None).items():

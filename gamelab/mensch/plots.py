@@ -204,7 +204,10 @@ def plot_advice(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     checks.table("table", table, ["move", "value", "cost"], "advise", POSITION)
     moves = table[~table["move"].map(lambda move: (move.source, move.target)).duplicated()]
     best = moves["move"].iloc[0]
-    board, bars = theme.panels(ax, 1, 2, width_ratios=[3, 2])
+    if theme.is_upright(ax):
+        board, bars = theme.panels(ax, 2, 1, height_ratios=[2, 1])
+    else:
+        board, bars = theme.panels(ax, 1, 2, width_ratios=[3, 2])
     _board(board, table.attrs, best)
 
     unit = table.attrs.get("unit", "value")

@@ -155,7 +155,7 @@ class Panel(NamedTuple):
 
 
 def _gallery(ax: Axes, quilt: Sequence[int], panels: list[Panel]) -> None:
-    across = min(max(len(panels), 1 + OFFERED), ACROSS)
+    across = 2 if theme.is_upright(ax) else min(max(len(panels), 1 + OFFERED), ACROSS)
     usual, highlight = theme.palette(2)
     canvas = Canvas()
     for i, (caption, squares, chosen, faint) in enumerate(panels):

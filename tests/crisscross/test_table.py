@@ -36,6 +36,21 @@ def test_two_clicks_place_the_dice_and_a_second_click_takes_one_back(roll, move)
     assert table.game.view().roll == (3, 4)
 
 
+def test_every_cell_can_be_chosen_or_says_why_not():
+    sheet = "1.22. / 23... / ..... / ..... / ....."
+    table = Table(seats=["person"], start=Game.from_position([sheet], "1 2"), dice="manual")
+
+    def reasons():
+        found = re.findall('data-reason="Cell (..) (.*?)"', table._drawing)
+        assert len(found) + len(targets(table)) == 25
+        return dict(found)
+
+    assert reasons()["a1"] == "is not empty."
+    assert "no empty cell beside it" in reasons()["b1"]
+    table.click("e5")
+    assert "not beside e5" in reasons()["c3"]
+
+
 def test_a_hint_is_a_heatmap_of_the_next_die():
     table, advice = table_at("1 2"), crisscross.advise(FRESH, "1 2")
     table.hint()

@@ -126,6 +126,13 @@ def test_a_players_own_name_is_on_the_board_and_in_the_notes():
     assert "Seat" not in table._drawing
 
 
+def test_a_tie_says_which_tile_broke_it():
+    start = Game.from_position([21], [[22], [25]], kept="1 w w w w")
+    table = Table(seats=["person"] * 2, start=start, names=["Host", "Guest"])
+    table.press("s")
+    assert "won by Guest. The worms are level, so the highest tile decides: 25." in table.headline()
+
+
 def test_a_face_that_was_kept_is_greyed_with_the_reason():
     table = Table(start=Game.from_position(kept="1", roll="1 1 2 3 4 5 w"))
     assert 'data-reason="The 1s were kept already' in table._drawing

@@ -45,7 +45,7 @@ GONE = (
 KEPT = 20
 """How many pages' games are kept, of each kind."""
 PICTURED_MOVES = 9
-PHONE_FIGURE = 3.9, 4.6
+PHONE_FIGURE = 3.9, 5.8
 
 
 class Offer(NamedTuple):

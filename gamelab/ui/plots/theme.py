@@ -349,6 +349,11 @@ def caption(
     return plot
 
 
+def is_upright(ax: Axes) -> bool:
+    """Whether there is more room down than across, as on a phone, so that panels should stack."""
+    return bool(ax.bbox.height > 1.25 * ax.bbox.width)
+
+
 def panels(ax: Any, rows: int, columns: int, **grid: Any) -> Any:
     """Small multiples in the place of `ax`, as a flat array; `grid` goes to `subgridspec`.
 

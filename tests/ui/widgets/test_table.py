@@ -165,6 +165,14 @@ def test_a_move_belongs_to_the_position_that_was_on_screen(kind):
     assert table.error is None
 
 
+def test_a_click_beside_the_targets_says_why_nothing_happens():
+    table = mensch.Table(seats=TWO, dice="manual")
+    for said in ("enter the dice first", "Nothing can be played there"):
+        table._board._handle_custom_msg({"miss": True, "edition": table._board.edition}, [])
+        assert said in words_on(table)
+        table.enter("6")
+
+
 def test_keys_that_only_pencil_may_follow_each_other_at_once():
     table = patchwork.Table(patchwork.Rules(buttons=20), TWO, seed=1)
     edition = table._board.edition
