@@ -118,8 +118,9 @@ class GameTable(widgets.VBox):
         controls.watch([self._real_dice], self._on_real_dice)
         new = controls.button("New game", self.new_game, "Start again, as under Seats and rules")
         for_the_game = [new, self._seating.opener, *self._records.buttons, self._real_dice, *extras]
-        undo, hint = controls.button("Undo", self.undo), controls.button("Hint", self.hint)
-        for_a_move = [undo, hint, self._next, self._roll, self._records.post_mortem, self._entry]
+        self._hint = controls.button("Hint", self.hint)
+        undo, post_mortem = controls.button("Undo", self.undo), self._records.post_mortem
+        for_a_move = [undo, self._hint, self._next, self._roll, post_mortem, self._entry]
         return [
             controls.row(for_the_game).add_class("gamelab-setup"),
             self._seating,
@@ -348,7 +349,9 @@ class GameTable(widgets.VBox):
         self._ask_for_entry(moves)
         controls.reveal(self._next, not (sitting.people or sitting.real_dice or game.over))
         controls.reveal(self._records.post_mortem, game.over)
-        controls.reveal(self._roll, sitting.real_dice)
+        controls.reveal(self._roll, sitting.real_dice and not game.over)
+        for control in (self._hint, self._entry):
+            controls.reveal(control, not game.over)
         self._keep()
 
     def _ask_for_entry(self, moves: list[Move]) -> None:
