@@ -199,7 +199,7 @@ def _board(ax: Axes, position: dict[Hashable, Any], best: Move) -> None:
 
 
 @theme.plot(height=4.0)
-def plot_advice(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+def plot_advice(table: pd.DataFrame, ax: Any = None) -> Axes:
     """The table of `advise`: the position with its best move, and each move's value."""
     checks.table("table", table, ["move", "value", "cost"], "advise", POSITION)
     moves = table[~table["move"].map(lambda move: (move.source, move.target)).duplicated()]

@@ -10,7 +10,7 @@ from ..model.agents import Agent, unit_of
 from ..model.game import Game, unseen_rolls
 from ..model.secrets import open_steps
 from ..solvers.judges import Judge
-from ..wording import ChanceUnit, counted, percent
+from ..wording import YOU, ChanceUnit, counted, percent
 from .accounts import plays_to_win
 
 
@@ -37,9 +37,14 @@ def _ending(game: Game, row: pd.Series) -> str:
     return "won" if len(game.winners) == 1 else "shared the win"
 
 
+def _their(row: pd.Series) -> str:
+    return "your" if row["name"] == YOU else "their"
+
+
 def _causes(game: Game, row: pd.Series) -> list[str]:
     """The parts that do not round to nothing, the largest first. Only that one names the unit."""
-    causes = {"luck": luck_word(game), "own": "their own moves", "others": "the others' moves"}
+    own = f"{_their(row)} own moves"
+    causes = {"luck": luck_word(game), "own": own, "others": "the others' moves"}
     sizes = {part: amount(game, row[part]).partition(" ")[0] for part in (*causes, "unexplained")}
     parts = sorted((p for p in causes if sizes[p] != "0"), key=lambda part: -abs(row[part]))
     first = parts[0] if parts else "unexplained"
@@ -55,7 +60,7 @@ def _causes(game: Game, row: pd.Series) -> list[str]:
 
 def story(game: Game, row: pd.Series, steps: pd.DataFrame, worst: pd.DataFrame) -> str:
     """A player's row, and their `worst` move if they have one."""
-    start = row["start"]
+    start, their = row["start"], _their(row)
     began = f"a chance of {percent(start)}" if plays_to_win(game) else f"an expected {start:z.1f}"
     said = [f"{row['name']} began with {began}, and {_ending(game, row)}.", *_causes(game, row)]
     grades = steps["grade"][steps["dice"].isna() & (steps["seat"] == row["seat"])]
@@ -63,14 +68,14 @@ def story(game: Game, row: pd.Series, steps: pd.DataFrame, worst: pd.DataFrame) 
         fault = worst.iloc[0]
         article = "an" if fault["grade"] == "inaccuracy" else "a"
         said.append(
-            f"Their worst move was {article} {fault['grade']} in {fault['when']}: "
+            f"{their.title()} worst move was {article} {fault['grade']} in {fault['when']}: "
             f'"{fault["move"]}" instead of "{fault["best"]}".'
         )
     elif (grades != "").any():
-        which = "their moves that could be judged" if (grades == "").any() else "their moves"
-        said.append(f"None of {which} was a mistake.")
+        which = "moves that could be judged" if (grades == "").any() else "moves"
+        said.append(f"None of {their} {which} was a mistake.")
     elif len(grades):
-        said.append("None of their moves could be judged.")
+        said.append(f"None of {their} moves could be judged.")
     return " ".join(said)
 
 

@@ -15,6 +15,7 @@ from gamelab.core.experiments.narration import amount, luck_word
 from gamelab.core.experiments.post_mortem import Analysis
 from gamelab.core.model.game import Game, position_before
 from gamelab.core.model.secrets import open_steps
+from gamelab.core.wording import YOU
 
 from . import boards, charts
 from .colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
@@ -38,10 +39,13 @@ def _headline(report: Analysis) -> str:
     luck, moves = best["luck"], best["own"] + best["others"]
     if not plays_to_win(game):
         ending = "ends on" if game.finished else "is heading for"
+        if best["name"] == YOU:
+            ending = "end on" if game.finished else "are heading for"
         effects = f"{formatted(luck, '+.1f')} from luck, and {formatted(moves, '+.1f')} from moves"
         return f"{best['name']} {ending} {formatted(best['result'], '.0f')}: {effects}"
     if not game.finished:
-        return f"{best['name']} is ahead after {open_steps(game)} rolls and moves"
+        verb = "are" if best["name"] == YOU else "is"
+        return f"{best['name']} {verb} ahead after {open_steps(game)} rolls and moves"
     if len(game.winners) > 1:
         return f"{' and '.join(game.names[seat] for seat in game.winners)} shared the win"
     if max(luck, moves) < best["unexplained"]:

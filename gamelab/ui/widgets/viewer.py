@@ -21,7 +21,7 @@ from gamelab.core.wording import distinct
 
 from ..plots import boards
 from ..plots.post_mortem import GRAPH_DESCRIPTION, compact_graph
-from ..plots.svg import Drawing
+from ..plots.svg import Drawing, laid_out
 from ..plots.text import escaped, hint_html, image_html, value_text
 from ..plots.theme import figure_of, png
 from . import controls
@@ -98,6 +98,7 @@ class Viewer(widgets.VBox):
         self._message = StatusLine()
         self._caption = widgets.HTML()
         self._board = Board()
+        self._board.observe(lambda _: self._redraw(), "narrow")
         self._notes = widgets.HTML()
         self._graph = Graph()
         beside = widgets.VBox([self._graph, self._notes]).add_class("gamelab-notes")
@@ -204,7 +205,8 @@ class Viewer(widgets.VBox):
         marked = marking and index in self._differences().index
         moves = then.legal_moves() if marked else []
         hint = then.hint(self._adviser) if marked else None
-        self._drawing = boards.draw(view_at(self.game, index), moves, hint, then)
+        with laid_out(self._board.narrow):
+            self._drawing = boards.draw(view_at(self.game, index), moves, hint, then)
         self._board.show(self._drawing)
         self._notes.value = "" if hint is None else hint_html(hint)
         lines = [f"<b>{escaped(event(self.game, index, self._who))}</b> {escaped(self._place())}"]

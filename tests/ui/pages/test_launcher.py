@@ -127,6 +127,15 @@ def test_messages_are_in_the_words_of_the_controls():
     assert "nodes" not in re.sub("<.*?>", "", table._records.text.value)
 
 
+def test_the_post_mortem_speaks_to_you():
+    table = opened("crisscross")
+    while not table.game.over:
+        play_on(table, 1)
+    yours, theirs = gamelab.analyse(table.game).sentences
+    assert ("your" in yours.lower(), "their" in yours.lower()) == (True, False)
+    assert "their" in theirs.lower()
+
+
 def test_a_users_rulebook_is_found_in_its_file_and_keeps_its_game():
     table = opened("", given=f"{rulebooks.__file__}:Kuhn")
     assert isinstance(table, gamelab.Table)

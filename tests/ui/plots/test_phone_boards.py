@@ -70,6 +70,12 @@ def test_every_target_can_be_tapped_and_every_word_read(browser):
     assert not faults
 
 
+def test_the_viewer_draws_for_a_phone_too():
+    viewer = gamelab.Viewer(pickomino.Game(seed=1), graph=False)
+    viewer._board.narrow = True
+    assert viewer._drawing.width == svg.NARROW
+
+
 def test_every_bid_is_on_one_of_perudos_pages_and_a_hint_turns_to_its_own():
     table = perudo.Table(seats=["person"] * 6, seed=1)
     table._board.narrow = True
