@@ -39,7 +39,8 @@ def parts_of(value: object) -> Collection[object]:
     if dataclasses.is_dataclass(type(value)):
         fields = dataclasses.fields(value)  # type: ignore[arg-type]
         return [getattr(value, field.name) for field in fields if field.compare]
-    return ()
+    by_value = type(value).__eq__ is not object.__eq__
+    return list(getattr(value, "__dict__", {}).values()) if by_value else ()
 
 
 def _types_in(value: object) -> tuple[type, object]:

@@ -130,7 +130,10 @@ def is_small(rules: Any, players: int) -> bool:
 
 def exact_solution(rules: Any, players: int) -> Solution | None:
     """The solution that "best" plays and a post-mortem rests on, if the game is small enough."""
-    if not _fits(rules, players, HIDDEN_STATES if engine_of(rules).hides else EXPERT_STATES):
+    hides = engine_of(rules).hides
+    if hides and twin_rules(rules) is not None:  # Perudo never fits, and trying takes seconds
+        return None
+    if not _fits(rules, players, HIDDEN_STATES if hides else EXPERT_STATES):
         return None
     flaw = (solution := known_solution(rules, players))._found.flaw
     if flaw and not isinstance(flaw, UnsolvableError):

@@ -176,6 +176,20 @@ class Wrapped:
     inner: object
 
 
+class Boxed:
+    def __init__(self, inner):
+        self.inner = inner
+
+    def __eq__(self, other):
+        return isinstance(other, Boxed) and self.inner == other.inner
+
+    def __hash__(self):
+        return hash(self.inner)
+
+    def __repr__(self):
+        return f"Boxed({self.inner})"
+
+
 class Alike(gamelab.Rulebook):
     """Two moves lead to states that are equal, and of which only the second scores."""
 
@@ -186,6 +200,7 @@ class Alike(gamelab.Rulebook):
         ((0, ("a", 1)), (0, ("a", 1.0))),
         ((Choosing(1), 0), (Rolling(1), 0)),
         (Wrapped((1,)), Wrapped((True,))),
+        (Boxed(1), Boxed(True)),
         (frozenset([1]), frozenset([True])),
     )
 
