@@ -62,7 +62,7 @@ def accounts_of(
             effects[verdict.step] = _effect(known, judge, adviser, verdict, values)
     if game.engine.hides:
         blind = unseen_moves(known) | {v.step for v in judged.values() if np.isnan(v.cost)}
-        values = _with_guesses(known, values, luck, effects, blind)
+        values = _with_guesses(known, values, luck, effects, blind, exact=judge.source is None)
     rest = (0, len(game.history) - len(known.history)), (0, 0)
     return Accounts(start, np.pad(values, rest, "edge"), np.pad(luck, rest), np.pad(effects, rest))
 
@@ -128,11 +128,13 @@ def _bearing(game: Game, values: Array, index: int, seat: int) -> Array:
     return bearing
 
 
-def _with_guesses(game: Game, values: Array, luck: Array, effects: Array, blind: set[int]) -> Array:
+def _with_guesses(
+    game: Game, values: Array, luck: Array, effects: Array, blind: set[int], exact: bool
+) -> Array:
     """The values of a game that hides something. The `luck` of guesses is filled in.
 
-    A judge may take no notice of a move, such as a bid, and its effect is then carried along. Once
-    the judge does, whatever the moves' effects leave over is how the players' guesses came off:
+    An estimate may take no notice of a move, such as a bid, and its effect is then carried along.
+    Once it does, whatever the moves' effects leave over is how the players' guesses came off:
     unless one of those moves is `blind`, and could not be judged.
     """
     shown, carried, sound = values.copy(), np.zeros(game.players), True
@@ -143,7 +145,7 @@ def _with_guesses(game: Game, values: Array, luck: Array, effects: Array, blind:
         if step.dice is not None:
             carried -= change * (index in game.unknown)
             carried *= not ends
-        elif ends or change.any():
+        elif exact or ends or change.any():
             luck[index] = sound * (values[index + 1] - shown[index] - effects[index])
             carried[:], sound = 0, True
         else:

@@ -24,7 +24,7 @@ from gamelab.core.model.secrets import open_steps
 from gamelab.core.runs.run import Run
 from gamelab.core.wording import percent
 
-from ..plots import boards
+from ..plots import boards, svg
 from ..plots import export as files
 from ..plots.post_mortem import PARTS, analysis_html, plot_analysis
 from ..plots.text import as_table, escaped
@@ -175,7 +175,10 @@ def _player(game: Game, remarks: list[str]) -> str:
     """The board before each step, under what happens next and a remark in HTML."""
     frames = []
     for index, remark in enumerate(remarks):
-        board = boards.draw(view_at(game, index), game=game)
+        view, board = view_at(game, index), ""
+        for screen in ("desktop", "phone"):
+            with svg.laid_out(for_phone=screen == "phone"):
+                board += f'<div class="on-{screen}">{boards.draw(view, game=game)}</div>'
         caption = f'<div class="caption"><b>{escaped(event(game, index))}</b><br>{remark}</div>'
         frames.append(standalone.Still(caption + board))
     steps = standalone.Control("steps", "step", [str(index) for index in range(len(frames))], 0)

@@ -17,7 +17,7 @@ from gamelab.core.model.game import Game, position_before
 from gamelab.core.model.secrets import open_steps
 from gamelab.core.wording import YOU
 
-from . import boards, charts
+from . import boards, charts, svg
 from .colours import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED
 from .labels import formatted
 from .text import data_url, escaped, image_html
@@ -25,12 +25,14 @@ from .theme import SIZE, detached_axes, figure_of, finish, literal, palette, plo
 
 NAMED = {"blue": BLUE, "yellow": ORANGE, "red": RED, "green": GREEN, "purple": PURPLE, "black": INK}
 MARKS = {"mistake": "o", "blunder": "X"}
+MOST_MARKS = 15
 DASHES = ("-", "--", "-.", ":")
 GRAPH_DESCRIPTION = "The chances through the game"
 PARTS = ["start", "luck", "own", "others", "unexplained", "result"]
 WIDE, NARROW = (SIZE[0], 3.4), (3.5, 3.6)
 """The graph's sizes in inches. Shrunk to a phone, the wide one's text could not be read."""
-PLAYERS_ACROSS = 4
+SHORT_NAME = 7
+"""Four names of so many letters fit across a phone."""
 
 
 def _headline(report: Analysis) -> str:
@@ -49,7 +51,7 @@ def _headline(report: Analysis) -> str:
     if len(game.winners) > 1:
         return f"{' and '.join(game.names[seat] for seat in game.winners)} shared the win"
     if max(luck, moves) < best["unexplained"]:
-        return f"{best['name']} won, and neither luck nor errors explain most of it"
+        return f"{best['name']} won, and most of that is unexplained"
     if max(luck, moves) <= 0:
         return f"{best['name']} won, as was to be expected from the start"
     cause = luck_word(game) if luck > moves else "the others' errors"
@@ -66,7 +68,10 @@ def _colours(game: Game) -> list[str]:
 
 @plot(height=3.8)
 def plot_analysis(report: Analysis, ax: Any = None) -> Axes:
-    """Each player's chance to win through a game, or their expected score if that is the aim."""
+    """Each player's chance to win through a game, or their expected score if that is the aim.
+
+    The fifteen worst moves are marked, as far as they are mistakes or blunders.
+    """
     checks.instance("report", report, Analysis, "what gamelab.analyse returns")
     steps, game = report.steps, report.game
     if steps.empty:
@@ -76,8 +81,9 @@ def plot_analysis(report: Analysis, ax: Any = None) -> Axes:
         colour = _colours(game)[seat]
         style = {"color": colour, "linestyle": DASHES[seat % len(DASHES)], "linewidth": 1.6}
         ax.plot(np.arange(-1, len(steps)), values, label=literal(name), **style)
+    worst = report.worst(MOST_MARKS)
     for grade, marker in MARKS.items():
-        moves = steps[steps["grade"] == grade]
+        moves = worst[worst["grade"] == grade]
         values = [move[f"value_{move['seat']}"] for _, move in moves.iterrows()]
         if values:
             style = {"marker": marker, "c": INK, "edgecolors": "white", "zorder": 3}
@@ -97,6 +103,7 @@ def plot_analysis(report: Analysis, ax: Any = None) -> Axes:
 def compact_graph(report: Analysis, size: tuple[float, float]) -> Axes:
     """The graph on a small figure of its own, with the legend under it."""
     ax = plot_analysis(report, ax=detached_axes(size))
+    charts.counts(ax.xaxis, most=5)
     ax.legend().remove()
     with themed():
         figure_of(ax).legend(loc="outside lower center", ncols=int(size[0] / 1.4))
@@ -122,7 +129,8 @@ def _sums_html(players: pd.DataFrame, style: str) -> str:
     lines = [line("", players["name"], "font-weight:bold;overflow-wrap:anywhere")]
     for part in PARTS:
         signed = style if part in ("start", "result") else f"+{style}"
-        lines.append(line(part, (formatted(value, signed) for value in players[part])))
+        cells = (formatted(value, signed if value else style) for value in players[part])
+        lines.append(line(part, cells))
     return (
         f'<table style="margin:0 0 1em;font-size:12px;table-layout:auto">{"".join(lines)}</table>'
     )
@@ -139,9 +147,10 @@ def _worst_move(report: Analysis, row: pd.Series) -> str:
     for word, move in (("Played", row["move"]), ("Better", row["best"])):
         hint = pd.DataFrame({"move": pd.Series([move], dtype=object), "value": [np.nan]})
         hint.attrs["unit"] = report.steps.attrs["unit"]
-        picture = boards.draw(then.view(), [move], hint, then).picture()
+        with svg.laid_out(for_phone=True):  # two of these fit side by side on a desktop
+            picture = boards.draw(then.view(), [move], hint, then).picture()
         figures.append(
-            f'<div style="max-width:100%"><div>{word}: {escaped(move)}</div>'
+            f'<div style="max-width:min(100%,{svg.NARROW}px)"><div>{word}: {escaped(move)}</div>'
             f"""{picture.replace("<img ", '<img style="max-width:100%" ')}</div>"""
         )
     return f"<p><b>{escaped(heading)}</b></p>{_side_by_side(figures)}"
@@ -154,7 +163,8 @@ def _side_by_side(parts: Iterable[str]) -> str:
 def analysis_html(report: Analysis) -> str:
     """The graph, each player's sentences and parts, the three worst moves, and what it rests on."""
     style = ".1%" if plays_to_win(report.game) else ".1f"
-    groups = report.players.groupby(report.players["seat"] // PLAYERS_ACROSS)
+    across = 4 if max(map(len, report.game.names)) <= SHORT_NAME else 2
+    groups = report.players.groupby(report.players["seat"] // across)
     parts = [
         _graph_html(report) if len(report.steps) else "",
         *(f"<p>{escaped(sentence)}</p>" for sentence in report.sentences),

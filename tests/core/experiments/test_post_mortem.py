@@ -1,3 +1,6 @@
+import itertools
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -59,7 +62,17 @@ def test_the_parts_add_up_to_the_result_in_every_game(name):
 def test_they_add_up_in_a_rulebook_too(rules):
     report = check_adds_up(play_randomly(gamelab.Game(rules, seed=2)))
     assert "are exact" in report.basis
-    assert isinstance(rules, Kuhn) or not report.players["unexplained"].any()
+    assert not report.players["unexplained"].any()
+
+
+@pytest.mark.parametrize("moves", ["pass pass", "bet pass", "bet bet", "pass bet pass"])
+def test_nothing_is_unexplained_in_a_solved_game_that_hides_its_cards(moves):
+    for cards in itertools.permutations((1, 2, 3)):
+        game = gamelab.Game(Kuhn(), dice="manual")
+        game.roll(cards)
+        for move in moves.split():
+            game.play(move)
+        assert gamelab.analyse(game).players["unexplained"].abs().max() < 1e-9
 
 
 def test_an_unfinished_game_ends_on_the_present_chances():
@@ -92,13 +105,14 @@ def test_a_rolls_luck_is_its_value_less_the_mean_of_all_rolls():
 @every_bundled_game
 def test_a_blunder_planted_in_an_experts_game_is_its_worst_move(name):
     game, planted = package(name).Game(players=2, seed=3), None
+    adviser = patchwork.agent("watchful", nodes=5000) if name == "patchwork" else "best"
     while not game.over and (planted is None or len(game.history) < planted + 12):
-        hint = game.hint()
+        hint = game.hint(adviser)
         move = hint["move"][0]
         if planted is None and len(game.history) > 6 and np.ptp(hint["value"].dropna()) > 0.04:
             planted, move = len(game.history), hint["move"][hint["value"].idxmin()]
         game.play(move)
-    assert gamelab.analyse(game).worst()["step"].tolist() == [planted]
+    assert gamelab.analyse(game, adviser).worst()["step"].tolist() == [planted]
 
 
 def test_a_move_in_perudo_is_judged_on_what_its_player_could_see():
@@ -224,6 +238,45 @@ def test_of_a_deeper_searchs_moves_under_two_in_a_hundred_are_called_mistakes(ga
     run = gamelab.simulate(game.Rules(), [deeper] * 2, 4, seed=1, jobs=1, record=4)
     steps = pd.concat([gamelab.analyse(run.replay(number)).steps for number in range(4)])
     assert steps["grade"][steps["dice"].isna()].isin(["mistake", "blunder"]).mean() < 0.02
+
+
+class Purses(gamelab.Rulebook):
+    """Each seat in turn takes a coin of 1 or of 5, from the bank or from the other."""
+
+    aim = "score"
+    player_counts = range(2, 3)
+    from_the_other: bool = False
+
+    def start(self, players):
+        return ()
+
+    def to_move(self, state):
+        return len(state) % 2 if len(state) < 4 else None
+
+    def moves(self, state):
+        return [1, 5]
+
+    def play(self, state, move):
+        return (*state, move)
+
+    def scores(self, state):
+        taken = sum(state[::2]), sum(state[1::2])
+        return [taken[seat] - self.from_the_other * taken[1 - seat] for seat in (0, 1)]
+
+
+@pytest.mark.parametrize("from_the_other", [False, True])
+def test_where_the_aim_is_the_score_the_report_is_in_points(from_the_other):
+    game = gamelab.Game(Purses(from_the_other))
+    for coin in (1, 5, 5, 5):
+        game.play(coin)
+    report = check_adds_up(game)
+    assert report.players["result"].tolist() == list(game.scores)
+    assert report.players["own"].tolist() == pytest.approx([-4, 0], abs=0.3)
+    assert report.players["others"].tolist() == pytest.approx([0, 4 * from_the_other], abs=0.3)
+    assert "in turn 1" in report.sentences[0]
+    shown = gamelab.export(report, "a.md").read_text(encoding="utf-8") + repr(report)
+    assert not re.search("%|percent|chance", shown)
+    assert "score" in gamelab.plot_analysis(report).get_ylabel()
 
 
 @pytest.mark.parametrize("name", ["crisscross", "patchwork", "perudo"])

@@ -3,7 +3,7 @@
 import pytest
 
 import gamelab
-from tests.support.games import every_bundled_game, package
+from tests.support.games import every_bundled_game, package, play_randomly
 from tests.support.pages import NAMES, on_a_phone, players_in, tree_of
 from tests.support.rulebooks import Pig
 
@@ -31,7 +31,8 @@ def test_the_slider_the_buttons_and_the_arrow_keys_step_through_a_game(browser, 
             "(h) => new DOMParser().parseFromString(h, 'text/html').body.textContent",
             viewer._caption.value + viewer._board.svg,
         )
-        return "".join(words.split()) == "".join(page.locator(".frame").text_content().split())
+        shown = page.locator(".caption, .on-desktop").all_text_contents()
+        return "".join(words.split()) == "".join("".join(shown).split())
 
     with on_a_phone(browser, gamelab.export(game, "game.html")) as page:
         assert NAMES[0] in page.locator("h1").inner_text()
@@ -61,6 +62,34 @@ def test_a_post_mortem_leads_to_its_costliest_move(browser):
         assert page.get_by_role("slider").input_value() == str(worst["step"])
         better = f"{worst['best']} was better by {100 * worst['cost']:.0f} percentage points"
         assert better in page.inner_text(".caption")
+
+
+SMALLEST_TEXT = """() => {
+  const scale = (node) => node.getScreenCTM?.().a ?? 1;
+  const size = (node) => scale(node) * parseFloat(getComputedStyle(node).fontSize);
+  for (const image of document.querySelectorAll('img[src^="data:image/svg"]')) {
+    const board = document.createElement("div");
+    board.style.width = `${image.width}px`;
+    board.innerHTML = atob(image.src.split(",")[1]);
+    image.replaceWith(board);
+  }
+  const texts = [...document.querySelectorAll("p, td, th, button, text")];
+  return Math.min(...texts.filter((node) => node.getBoundingClientRect().width).map(size));
+}"""
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize(("name", "players"), [("perudo", 6), ("pickomino", 4), ("crisscross", 1)])
+def test_a_post_mortem_fits_a_phone_and_can_be_read_there(browser, name, players):
+    game = play_randomly(package(name).Game(players=players, seed=1), 40)
+    with on_a_phone(browser, gamelab.export(gamelab.analyse(game), "report.html")) as page:
+        assert page.locator("img").count() >= 3
+        assert (
+            page.locator("picture img").evaluate("image => image.width / image.naturalWidth") == 1
+        )
+        cut_off = "tables => tables.filter(table => table.scrollWidth > table.clientWidth).length"
+        assert page.locator("table").evaluate_all(cut_off) == 0
+        assert page.evaluate(SMALLEST_TEXT) >= 11
 
 
 def test_a_post_mortem_is_also_a_table_and_a_figure(game):

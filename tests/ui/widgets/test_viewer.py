@@ -41,6 +41,13 @@ def test_an_unfinished_game_gives_nothing_hidden_away():
     assert "would have played 0 of these moves" in shown(viewer)
 
 
+def test_the_viewer_lays_its_board_out_for_a_phone():
+    viewer = gamelab.Viewer(gamelab.sample_game("perudo"), graph=False)
+    assert viewer._drawing.width > 390
+    viewer._board.narrow = True
+    assert viewer._drawing.width < 390
+
+
 def test_the_viewer_marks_the_moves_of_one_player():
     run = gamelab.simulate(mensch.Rules(), ["best", "random"], 1, seed=1)
     viewer = gamelab.Viewer(run, player=0)
