@@ -61,11 +61,13 @@ def test_the_wheel_carries_every_notebook_data_file_and_script(wheel):
     assert not [name for name in carried if "exports" in name or "checkpoints" in name]
 
 
-def test_the_installed_command_runs_a_notebook(python):
-    command = [python.with_name("gamelab"), "run", "perudo_icm", "--out", "out"]
+def test_the_installed_command_runs_a_notebook_even_the_one_that_would_use_or_tools(python):
+    command = [python.with_name("gamelab"), "run", "patchwork_packing", "--out", "out"]
     subprocess.run(command, env=user_environment(), check=True)
-    assert 'src="data:image/png' in Path("out/07_perudo_icm.html").read_text(encoding="utf-8")
-    assert list(Path("out/07_perudo_icm").glob("*.csv"))
+    page = Path("out/09_patchwork_packing.html").read_text(encoding="utf-8")
+    assert 'src="data:image/png' in page
+    assert "[cp]" in page
+    assert list(Path("out/09_patchwork_packing").glob("*.csv"))
 
 
 def test_an_installed_copy_finds_its_data(python):
@@ -90,12 +92,3 @@ def test_an_installed_lab_opens_with_its_notebooks_and_a_board(python, browser, 
         page.close()
     finally:
         lab.close()
-
-
-@pytest.mark.parametrize("name", ["patchwork_packing", "patchwork_strategy"])
-def test_patchworks_notebooks_run_without_or_tools(python, name):
-    command = [python.with_name("gamelab"), "run", name, "--out", "out"]
-    subprocess.run(command, env=user_environment(), check=True)
-    [page] = Path("out").glob("*.html")
-    if name == "patchwork_packing":
-        assert "[cp]" in page.read_text(encoding="utf-8")

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import os
 import re
 from pathlib import Path
 
@@ -14,6 +15,42 @@ from gamelab.ui.pages import notebooks, site
 from gamelab.ui.plots.text import DISAGREE
 
 PACKAGES = ["gamelab", *wiring.games, "sns", "plt", "stats"]
+FEWER_GAMES = {
+    "02": {
+        "games=300, seed=6": "games=60, seed=6",
+        "100_000": "30_000",
+        "300, 5000]": "40, 5000]",
+        "games=600, seed=4, record=600": "games=200, seed=4, record=200",
+        "games=1000, seed=8, record=1000": "games=400, seed=8, record=400",
+    },
+    "05": {"games=20_000": "games=8000", "games=10_000": "games=3000"},
+    "06": {
+        "games=1_000_000": "games=150_000",
+        "games=15_000": "games=3000",
+        "games=50_000": "games=10_000",
+        "games=100_000": "games=20_000",
+        "games=10_000": "games=2500",
+    },
+    "08": {
+        "games=400, seed=1": "games=100, seed=1",
+        "games=20_000": "games=8000",
+        "games=400, fresh=200": "games=100, fresh=60",
+        "games=500": "games=100",
+    },
+    "10": {
+        "games=120": "games=24",
+        "games=40": "games=10",
+        "range(80)": "range(30)",
+        "games=2000": "games=500",
+    },
+    "11": {
+        "games=3000": "games=600",
+        "games=1500": "games=400",
+        "games=600, seed=3": "games=150, seed=3",
+        "games=2000": "games=500",
+    },
+}
+"""For the longest notebooks, sizes at which they still say what was committed, but for digits."""
 every_notebook = pytest.mark.parametrize("path", notebooks.bundled().values(), ids=lambda p: p.stem)
 
 
@@ -84,12 +121,31 @@ def test_a_hidden_cell_only_words_what_a_visible_one_computed(path):
         assert not assigned & names(visible, ast.Load) - arguments, cell
 
 
+def with_fewer_games(path):
+    text = path.read_text(encoding="utf-8")
+    fewer = FEWER_GAMES.get(path.stem[:2], {})
+    assert all(size in text for size in fewer)
+    if fewer:
+        text = re.sub("|".join(map(re.escape, fewer)), lambda found: fewer[found[0]], text)
+    Path(path.name).write_text(text, encoding="utf-8")
+    return Path(path.name)
+
+
+def hide_or_tools(monkeypatch):
+    """From kernels that start after this, as if it were not installed."""
+    Path("hiding").mkdir()
+    Path("hiding/ortools.py").write_text("raise ModuleNotFoundError", encoding="utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(Path("hiding").resolve()), prepend=os.pathsep)
+
+
 @pytest.mark.slow
 @every_notebook
 def test_a_notebook_runs_without_a_warning_and_gives_its_figures_and_page(path, monkeypatch):
     monkeypatch.delenv("NUMBA_BOUNDSCHECK")
+    if "packing" not in path.stem:  # which has the one model that needs it
+        hide_or_tools(monkeypatch)
     committed = nbformat.read(path, as_version=4)
-    notebook = notebooks.execute(path, Path.cwd(), Path("figures").resolve())
+    notebook = notebooks.execute(with_fewer_games(path), Path.cwd(), Path("figures").resolve())
     check_clean(notebook)
 
     pictures = sorted(Path("figures").glob("*.png"))

@@ -166,6 +166,7 @@ def test_every_agent_finishes_under_extreme_rules(rules):
     assert gamelab.simulate(rules, players, 1, seed=1).games["finished"].all()
 
 
+@pytest.mark.slow
 def test_the_expert_averages_38_5_at_the_top_of_the_ladder():
     light = agent("montecarlo", playouts=20)
     ladder = [mean_score(*rung) for rung in [("random", 500), ("greedy", 500), (light, 200)]]

@@ -283,6 +283,7 @@ def test_a_coarse_processor_clock_gives_neither_nothing_nor_a_whole_tick(monkeyp
     assert seconds.between(0, 15, inclusive="neither").all()
 
 
+@pytest.mark.slow
 def test_packing_works_as_the_first_call_of_a_process():
     program = "from gamelab import patchwork; patchwork.pack([1], 'bottom-left', 'first')"
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy import optimize
 
 import gamelab
 from gamelab.pickomino import Game, Rules
@@ -56,14 +57,15 @@ class SlowDuel:
         ]
         over = np.array([not centre for centre, _, _ in self.tables])
         won = np.array([self.rank(own) > self.rank(other) for _, own, other in self.tables])
-        self.values = np.where(over, won, 0.5)
-        for _ in range(1000):
-            self.solved = {}
-            step = np.where(over, won, self.rolling(frozenset(), dice, 0)) - self.values
-            if abs(step).max() < EXACT / 100:
-                return
-            self.values = self.values + 0.8 * step
-        raise AssertionError("the slow solver did not converge")
+
+        def change(values):
+            self.values, self.solved = values, {}
+            return np.where(over, won, self.rolling(frozenset(), dice, 0)) - values
+
+        # Anderson's mixing only shortens the way to the values that a round leaves as they are.
+        start, mixing = np.where(over, won, 0.5), {"alpha": 1, "M": 20, "line_search": None}
+        settled = optimize.anderson(change, start, f_tol=EXACT / 100, maxiter=200, **mixing)
+        assert abs(change(settled)).max() < EXACT / 100
 
     def rank(self, stack):
         return sum(self.worms[tile] for tile in stack), max(stack, default=0)
@@ -126,7 +128,11 @@ def decisions(rules, tiles, games):
 @pytest.mark.parametrize(
     ("rules", "tiles"),
     [
-        (Rules(dice=4, tiles=[9, 11, 12, 15, 18], worms=[1, 1, 2, 2, 4]), [9, 11, 12, 15, 18]),
+        pytest.param(
+            Rules(dice=4, tiles=[9, 11, 12, 15, 18], worms=[1, 1, 2, 2, 4]),
+            [9, 11, 12, 15, 18],
+            marks=pytest.mark.slow,
+        ),
         (Rules(dice=5, tiles=range(12, 24), flip_returned=True), [13, 14, 17, 23]),
         pytest.param(Rules(), [21, 22, 25, 29, 36], marks=pytest.mark.slow),
     ],
@@ -153,6 +159,7 @@ def test_best_rolls_on_where_expert_stops_and_throws_the_game_away():
     assert str(game.hint("expert")["move"][0]) == "stop"
 
 
+@pytest.mark.slow
 def test_an_endgames_values_do_not_depend_on_what_was_solved_before():
     game = Game.from_position([22, 25], [[21], [23]], seed=1)
     before = game.hint()
@@ -174,6 +181,7 @@ def test_an_endgame_that_no_dice_can_end_is_even():
     )
 
 
+@pytest.mark.slow
 def test_best_beats_expert_in_a_game_of_five_tiles_and_needs_no_training_for_it():
     rules = Rules(tiles=[21, 22, 25, 29, 32])
     Game(rules, seed=1).hint()  # a warning would be an error

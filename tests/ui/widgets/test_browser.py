@@ -10,6 +10,30 @@ from playwright.sync_api import expect
 pytestmark = [pytest.mark.browser, pytest.mark.xdist_group("browser")]
 
 GAMES = {"crisscross": 2, "mensch": 4, "patchwork": 2, "perudo": 6, "pickomino": 7}
+CUT = """root => [...root.querySelectorAll("select, label, .widget-label")].flatMap(part => {
+  if (!part.offsetParent) return [];
+  const words = part.tagName === "SELECT" ? [...part.options].map(o => o.text) : [];
+  const pen = document.createElement("canvas").getContext("2d"), style = getComputedStyle(part);
+  pen.font = style.font;
+  const room = part.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+  const over = words.filter(each => pen.measureText(each).width > room + 1);
+  return part.scrollWidth > part.clientWidth + 1 ? [part.textContent] : over;
+})"""
+LONG_WORDS = """from gamelab import controls
+long = "the strategy of whoever sits on the left"
+gamelab.explore(
+    lambda **values: "drawn",
+    a=controls.menu("bonus", None, [("as the quilts show", None), ("yours", 0)]),
+    b=controls.menu("who", "short", ["short", long]),
+    c=controls.menu(long, 1, [1, 2]),
+    d=controls.narrow(controls.menu("only", 0, [(long, 0)]), 180, label=50),
+    e=controls.slider(long, 1, 0, 9),
+    f=controls.steps(long, 1, [1, 2]),
+    g=controls.switch(long),
+    h=controls.text(long),
+    i=controls.slider("short", 1, 0, 9),
+    j=controls.switch("short"),
+)"""
 CELLS = {
     "keys": "gamelab.patchwork.Table(seats=['person'] * 2, seed=1)",
     "dice": "gamelab.mensch.Table(seats=['person'] * 2, seed=1, dice='manual', first=0)",
@@ -27,6 +51,7 @@ CELLS = {
         "gamelab.explore(line, size=(3, 9), run_of_2=(0, 40))"
     ),
     "payouts": "gamelab.perudo.explore_advice()",
+    "menus": LONG_WORDS,
     "greyed": "gamelab.patchwork.Table(gamelab.patchwork.Rules(buttons=0), ['person'] * 2, 1)",
     "viewer": "gamelab.Viewer(gamelab.simulate(gamelab.mensch.Rules(), ['random'] * 2, 4, seed=1))",
     "linked": (
@@ -236,3 +261,9 @@ def test_the_viewers_step_can_be_linked_to_another_control(page):
 def test_the_server_wants_its_token(lab):
     with pytest.raises(urllib.error.HTTPError, match="403"):
         lab.get("api/contents", token=False)
+
+
+def test_no_menu_starts_blank_and_no_control_cuts_its_words(page):
+    explorer = widget(page, "menus")
+    expect(explorer.locator("select").first).to_have_value("as the quilts show")
+    assert explorer.evaluate(CUT) == []

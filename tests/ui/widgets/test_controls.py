@@ -1,35 +1,9 @@
-"""A menu always shows a choice, and no control cuts its words."""
+"""A menu always shows a choice."""
 
 import pytest
 
 import gamelab
 from gamelab import controls
-
-CUT = """root => [...root.querySelectorAll("select, label, .widget-label")].flatMap(part => {
-  if (!part.offsetParent) return [];
-  const words = part.tagName === "SELECT" ? [...part.options].map(o => o.text) : [];
-  const pen = document.createElement("canvas").getContext("2d"), style = getComputedStyle(part);
-  pen.font = style.font;
-  const room = part.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
-  const over = words.filter(each => pen.measureText(each).width > room + 1);
-  return part.scrollWidth > part.clientWidth + 1 ? [part.textContent] : over;
-})"""
-LONG_WORDS = """import gamelab
-from gamelab import controls
-long = "the strategy of whoever sits on the left"
-gamelab.explore(
-    lambda **values: "drawn",
-    a=controls.menu("bonus", None, [("as the quilts show", None), ("yours", 0)]),
-    b=controls.menu("who", "short", ["short", long]),
-    c=controls.menu(long, 1, [1, 2]),
-    d=controls.narrow(controls.menu("only", 0, [(long, 0)]), 180, label=50),
-    e=controls.slider(long, 1, 0, 9),
-    f=controls.steps(long, 1, [1, 2]),
-    g=controls.switch(long),
-    h=controls.text(long),
-    i=controls.slider("short", 1, 0, 9),
-    j=controls.switch("short"),
-)"""
 
 
 def test_a_menu_shows_the_choice_whose_value_is_none():
@@ -56,13 +30,3 @@ def test_an_explorers_menu_can_begin_with_none(options):
 def test_a_value_that_a_menu_lacks_is_refused_by_name():
     with pytest.raises(ValueError, match="size must be one of 1, 2, not 3"):
         controls.menu("size", 3, [1, 2])
-
-
-@pytest.mark.browser
-@pytest.mark.xdist_group("browser")
-def test_no_menu_or_label_cuts_its_words(lab):
-    with lab.run(LONG_WORDS) as page:
-        explorer = page.locator(".gamelab-explorer")
-        explorer.get_by_text("drawn").wait_for()
-        assert explorer.locator("select").first.input_value() == "as the quilts show"
-        assert explorer.evaluate(CUT) == []
