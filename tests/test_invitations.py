@@ -10,6 +10,7 @@ import gamelab
 from gamelab import mensch
 from gamelab.ui.pages import notebooks
 from tests.support.explorers import drive
+from tests.support.large_games import LOWER, POINTS, UPPER
 from tests.support.notebooks import reader
 from tests.support.tables import targets_on, words_on
 
@@ -140,7 +141,7 @@ class TestYourOwnAgent:
 
 
 class TestYourOwnGame:
-    QUICK = ("games=5000", "games=200"), ("games=2000", "games=200")
+    QUICK = ("games=5000", "games=200"), ("games=2000", "games=200"), ("games=600", "games=2")
 
     @pytest.fixture
     def to_fifty(self):
@@ -183,6 +184,17 @@ class TestYourOwnGame:
         assert "does not depend on both scores" in words
         assert "gamble" not in words
 
+    def test_yahtzee_has_the_benchmarks_rules_and_trains_on(self, to_fifty):
+        longer = to_fifty.edit(
+            "games=2, seed=1, progress", invited("12", "games=None") + ", progress"
+        )
+        assert longer["learner"].games > 2
+        assert f"{longer['learner'].games} games take it from" in longer.words
+        for dice in gamelab.Dice(5):
+            assert list(longer["points_of"](dice).values()) == [
+                POINTS[b, dice] for b in UPPER + LOWER
+            ]
+
     def test_the_bluffing_game_follows_the_size_of_a_bet(self):
         assert "0.0556 chips to the first player, which is the −1/18" in committed_words("12")
         smaller = "bet: float = 1", invited("12", "bet: float = 0.5")
@@ -196,7 +208,15 @@ class TestYourOwnGame:
 class TestDesigningMensch:
     @pytest.fixture
     def notebook(self):
-        return reader("13", ("games=150", "games=2, jobs=1"), ("players=6, games=2", "games=1"))
+        smaller = ("games=150", "games=2, jobs=1"), ("players=6, games=2", "games=1")
+        return reader("13", *smaller, ("games=60", "games=2, jobs=1"), ("games=5,", "games=1,"))
+
+    def test_the_strong_players_study_can_be_run_again(self, notebook):
+        outcome = notebook.edit("study_again = False", "study_again = True", until="same order as")
+        strong, stored = outcome["strong"], gamelab.mensch.shipped("designs")
+        assert ["rules", *strong] == list(stored)
+        assert strong["games"].tolist() == [2] * 4
+        assert strong["agent"].str.startswith("learner").tolist() == [False, True, True, True]
 
     def test_a_variant_of_ones_own_joins_the_study(self, notebook):
         own = invited("13", '"three tokens": (ForSix.official().replace(tokens=3), 6)')

@@ -77,15 +77,18 @@ def advise(
 
 
 def shipped(name: str) -> pd.DataFrame:
-    """A stored experiment. There is one, "rules_of_thumb": the winners of notebook 06's search.
+    """A stored experiment: notebook 13's "designs", or the "rules_of_thumb" that 06 found.
 
-    A row for the "article" or "official" `rules` and a `length` has the winner's `styles` and
-    `tactic`, and its share of wins against three of `opponent` in `games` new to the search.
+    The first is a table of `gamelab.compare_rules`. In the second, a row for the "article" or
+    "official" `rules` and a `length` has the winner's `styles` and `tactic`, and its share of wins
+    against three of `opponent` in `games` new to the search.
 
     >>> shipped("rules_of_thumb")["length"].tolist()
     [1, 2, 3, 1, 2, 3]
     """
-    return shipped_table("mensch", name, {"rules_of_thumb": "rules_of_thumb.csv"})
+    return shipped_table(
+        "mensch", name, {"designs": "designs.csv", "rules_of_thumb": "rules_of_thumb.csv"}
+    )
 
 
 # Counting, roll by roll, where tokens stand and get hit and what there is to choose

@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from gamelab.core.model.agents import Agent
+from gamelab.core.model.agents import AgentLike
 from gamelab.core.wording import possessive
 from gamelab.ui.plots.text import escaped
 from gamelab.ui.widgets import controls
@@ -15,7 +15,7 @@ from gamelab.ui.widgets.seating import worded_for
 from gamelab.ui.widgets.table import KEYS, GameTable
 
 from .analysis import advise
-from .game import agent
+from .game import Game, agent
 from .plots import plot_advice
 from .rules import ARMS, COLOURS, SIX, Rules
 
@@ -42,8 +42,9 @@ class Table(GameTable):
         f"{KEYS} A token's number moves it. Each colour counts the squares from its own start."
     )
 
-    def adviser(self) -> Agent:
-        return agent("master", nodes=HINT_NODES)
+    def adviser(self) -> AgentLike:
+        compiled = isinstance(self.game, Game)
+        return agent("master", nodes=HINT_NODES) if compiled else super().adviser()
 
     def target_of(self, key: str) -> str | None:
         return key if key.isdigit() else None

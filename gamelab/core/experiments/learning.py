@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import copy
+import dataclasses
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,6 +14,8 @@ import numpy as np
 from .. import checks, wiring
 from ..files.paths import own_version
 from ..fingerprint import Fingerprint
+from ..model.agents import Agent
+from ..model.moves import understand
 from ..model.referee import Referee
 from ..model.rulebook import Rulebook
 from ..model.rules import BaseRules, checked_engine, rulebook_of
@@ -35,6 +39,27 @@ TRIAL_SHARE, CURVE_SHARE = 0.12, 0.015
 """What a trial, and a point on the curve, may cost beside the self-play."""
 FEWEST_TESTS, MOST_TESTS = 4, 400
 CURVE_ROUNDS = (0, 12, 25, 50, 100)
+SLIPS = 0.2
+"""The share of its moves in which an `Erring` agent errs."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Erring:
+    """An agent that now and then plays a random one of the other moves."""
+
+    agent: Any
+
+    def __call__(self, view: View, moves: list[Any], rng: np.random.Generator) -> Any:
+        if len(moves) == 1:
+            return moves[0]
+        move = self.agent(view, moves, rng)
+        if rng.random() >= SLIPS:
+            return move
+        meant = understand(move, moves, view)
+        return moves[(meant + 1 + rng.integers(len(moves) - 1)) % len(moves)]
+
+    def __deepcopy__(self, memo: Any) -> Erring:
+        return self if isinstance(self.agent, Agent) else Erring(copy.deepcopy(self.agent, memo))
 
 
 def _quick(learner: Learner) -> Callable[..., Any]:
@@ -53,6 +78,8 @@ def _results(learner: Learner, agent: Any, rival: Any, games: int) -> Any:
     """An agent's result in each game among copies of a rival, on dice that it did not learn on."""
     referee = learner.referee
     agents = [agent, *[rival] * (referee.players - 1)]
+    if not learner.has_chance:  # or all games would be the same few
+        agents = list(map(Erring, agents))
     limit = min(3 * MAX_POSITIONS, referee.engine.move_limit)
     run = simulate(referee.rules, agents, games, learner.seed, 1, move_limit=limit, progress=False)
     return run.games.pivot(index="game", columns="player", values=referee.aim).to_numpy()
@@ -86,7 +113,9 @@ def _margin(learner: Learner, effort: float) -> float | None:
     for margin in (0.0, 2 * learner.notes["error"]):
         agent = LearnedAgent._of(learner.knowledge().noting(margin=margin), nodes=0)
         lead = _lead(learner, agent, rival, TRIAL_SHARE * effort)
-        if (lead.high if margin else lead.value) >= 0:
+        # One that began from nothing must prove itself; one that leans on both need only keep up.
+        likely = lead.low if not learner.notes["prior"] else lead.high if margin else lead.value
+        if likely >= 0:
             return margin
     return None
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import copy
-import dataclasses
 import math
 import warnings
 from collections.abc import Mapping
@@ -14,25 +12,22 @@ import pandas as pd
 
 from .. import checks
 from ..errors import TuningWarning
-from ..model.agents import BEST, Agent, AgentLike, checked_agent, label_of, resolve, resolve_best
+from ..model.agents import BEST, AgentLike, checked_agent, label_of, resolve, resolve_best
 from ..model.game import Game, before_moves
-from ..model.moves import understand
+from ..model.rulebook import aim_of
 from ..model.rules import BaseRules, checked_engine, engine_of
-from ..model.view import View
 from ..progress import progress as progress_bar
 from ..runs.intervals import Interval, bounded, mean_interval
 from ..runs.run import Run
 from ..runs.simulation import MAX_GAMES, simulate
 from ..solvers.rulebook_engine import needs_learner
 from ..solvers.training import LearnedAgent
-from .learning import learned
+from .learning import Erring, learned
 from .matchups import matchup_row, starting_edge
 
 MAX_RULE_SETS = 50
 REPLAYED = 50
 """The games in which choices are counted."""
-SLIPS = 0.2
-"""The share of its moves in which the weaker player errs."""
 UNKNOWN = Interval(math.nan, math.nan, math.nan)
 
 
@@ -42,36 +37,17 @@ def _real_choices(game: Game) -> int:
     return sum(len(set(map(alike, then.legal_moves()))) > 1 for then, _ in before_moves(game))
 
 
-def _shape(run: Run) -> dict[str, float]:
+def _shape(run: Run, measure: str) -> dict[str, float]:
     """A game's length, the first player's edge and the choices in a turn."""
     turns = run.games.groupby("game")["turns"].sum().to_numpy()
     finished = run.games.groupby("game")["finished"].all().to_numpy()
     games = [run.replay(number) for number in range(min(len(run), REPLAYED))]
     choices = np.array([_real_choices(game) for game in games])
     players = games[0].players
-    first = Interval.of(starting_edge(run).iloc[0], "win") if players > 1 else UNKNOWN
+    first = Interval.of(starting_edge(run).iloc[0], measure) if players > 1 else UNKNOWN
     row = bounded("turns", mean_interval(turns[finished])) | bounded("first", first)
     row |= bounded("choices", mean_interval(choices, np.maximum(turns[: len(games)], 1)))
     return row | {"unfinished": int((~finished).sum())}
-
-
-@dataclasses.dataclass(frozen=True)
-class _Erring:
-    """An agent that now and then plays a random one of the other moves."""
-
-    agent: Any
-
-    def __call__(self, view: View, moves: list[Any], rng: np.random.Generator) -> Any:
-        if len(moves) == 1:
-            return moves[0]
-        move = self.agent(view, moves, rng)
-        if rng.random() >= SLIPS:
-            return move
-        meant = understand(move, moves, view)
-        return moves[(meant + 1 + rng.integers(len(moves) - 1)) % len(moves)]
-
-    def __deepcopy__(self, memo: Any) -> _Erring:
-        return self if isinstance(self.agent, Agent) else _Erring(copy.deepcopy(self.agent, memo))
 
 
 def _row(rules: BaseRules, players: int, agent: Any, weaker: Any, games: int, *how: Any) -> Any:
@@ -79,12 +55,13 @@ def _row(rules: BaseRules, players: int, agent: Any, weaker: Any, games: int, *h
         agent = LearnedAgent._of(learned(rules, players), nodes=0)
     agent = resolve(engine_of(rules), BEST if agent is None else agent)
     run = simulate(rules, [agent] * players, games, *how, record=min(games, REPLAYED))
+    measure = "win" if aim_of(rules, players) == "win" else "lead"
     row: dict[str, Any] = {"players": players, "games": games}
-    row |= _shape(run) | bounded("stronger", UNKNOWN) | {"agent": run.agents[0]}
+    row |= _shape(run, measure) | bounded("stronger", UNKNOWN) | {"agent": run.agents[0]}
     if players > 1:
-        rival = _Erring(resolve_best(agent, rules, players)) if weaker is None else weaker
+        rival = Erring(resolve_best(agent, rules, players)) if weaker is None else weaker
         contest = simulate(rules, [agent, *[rival] * (players - 1)], games, *how)
-        row |= bounded("stronger", Interval.of(matchup_row(contest), "win"))
+        row |= bounded("stronger", Interval.of(matchup_row(contest), measure))
     return row | {"caveat": " ".join(dict.fromkeys(run._spec.caveats().values()))}
 
 
@@ -113,7 +90,8 @@ def compare_rules(
     Among copies of `agent`: the `turns` of a game, the share of wins of whoever goes `first`, and
     the real `choices` in a turn. `stronger` is that agent's share among copies of `weaker`, by
     default of itself erring in one move of five. `players` and `agent` may be dicts by name. The
-    default agent is "best"; where that is a learner, it does not look ahead here.
+    default agent is "best"; where that is a learner, it does not look ahead here. Where the aim is
+    the score, `first` and `stronger` are leads in points.
 
     >>> from gamelab import mensch
     >>> variants = {"short": mensch.Rules(tokens=1), "long": mensch.Rules(tokens=3)}
@@ -129,6 +107,9 @@ def compare_rules(
         own = None if own is None else checked_agent(engine, "agent", own)
         rival = None if weaker is None else checked_agent(engine, "weaker", weaker)
         tables.append((rules[name], engine.checked_players(count), own, rival))
+    aims = {aim_of(rules, players) for rules, players, *_ in tables if players > 1} or {"win"}
+    if len(aims) > 1:
+        raise ValueError("rules must all have one aim, since wins and points cannot be compared")
     games = checks.whole("games", games, 2, MAX_GAMES)
     seed = checks.seed(seed)
     rows = []
@@ -141,5 +122,5 @@ def compare_rules(
     found = pd.DataFrame(rows, pd.Index(names, name="rules"))
     first = tables[0][3]
     name = "itself, erring in one move of five" if first is None else label_of(first)
-    found.attrs = {"games": games, "seed": seed, "weaker": name}
+    found.attrs = {"games": games, "seed": seed, "weaker": name, "aim": aims.pop()}
     return found

@@ -22,14 +22,15 @@ from . import network
 from .inputs import fields_in, fitted_inputs
 from .state_graph import wander
 from .training import STEPS_A_POSITION, Examples, Replay, TDLambda
-from .valuer import Notes, Valuer
+from .valuer import Notes, Valuer, scores_so_far
 from .weights import Weights
 
 # All set by hand.
-ROUNDS, BATCH = 200, 128
+ROUNDS, BATCH, FEWEST_STEPS = 200, 128, 8
 RATES, PRIOR_RATES = (0.002, 0.00005), (0.0005, 0.00003)
 """The first learning rate and the last; smaller where an estimate knows most of the game."""
-WEIGHT_DECAY = 1e-4
+WEIGHT_DECAY, PRIOR_DECAY = 1e-4, 2e-3
+"""The second keeps an estimate as it is unless it is clearly off: few games mostly teach noise."""
 SURVEYED_GAMES, SURVEYED_STEPS, SURVEYED_POSITIONS = 80, 8_000, 3_000
 MAX_POSITIONS = 3_000
 """After these a game is broken off."""
@@ -80,8 +81,8 @@ class Learner:
         games = [
             [step[1:] for step in game] for _, game in itertools.islice(survey, SURVEYED_GAMES)
         ]
-        first = referee.per_seat("scores", games[0][0][0])
-        gains = np.subtract([referee.per_seat("scores", game[-1][0]) for game in games], first)
+        first = scores_so_far(referee, games[0][0][0])
+        gains = np.subtract([scores_so_far(referee, game[-1][0]) for game in games], first)
         unit = max(gains.std(), np.abs(gains).mean() / 4) or 1.0
         self.notes = Notes(players=referee.players, unit=float(unit), prior=prior, margin=0.0)
         self.notes |= {"lasting": _lasting_fields(games), "curve": []}
@@ -92,6 +93,7 @@ class Learner:
         self.notes |= {"kinds": valuer.inputs.kinds, "width": valuer.inputs.width}
         self.use(self._first_weights(shares))
 
+        self.has_chance = any(mover == CHANCE for _, mover in steps)
         choosing = [step for step in steps if step[1] >= 0] or steps
         self.moves_a_game = len(choosing) / len(games)
         self.pace, self.branching = self._pace(choosing[:: len(choosing) // 40 + 1])
@@ -183,10 +185,10 @@ class Learner:
 
         # The longer a game, the further back a result must be traced.
         trace_decay = 1 - 1.5 / max(math.sqrt(self.moves_a_game), 3)
-        td_lambda = TDLambda(
-            self._gradient, trace_decay, square_decay=0.999, weight_decay=WEIGHT_DECAY
-        )
+        decay = PRIOR_DECAY if self.valuer.prior else WEIGHT_DECAY
+        td_lambda = TDLambda(self._gradient, trace_decay, square_decay=0.999, weight_decay=decay)
         replay = Replay({self.referee.players: BATCH}, np.random.default_rng(self.seed))
+        replay.fewest_steps = 1 if self.valuer.prior else FEWEST_STEPS
         rates = np.geomspace(*(PRIOR_RATES if self.valuer.prior else RATES), ROUNDS)
         td_lambda.train(self.weights, play_round, rates, replay)
 

@@ -68,7 +68,8 @@ class LearnedAgent(TrainedAgent):
     @property
     def curve(self) -> pd.DataFrame:
         """Its strength after so many `games`, without looking ahead, in `test_games` against its
-        untrained self: its share of wins, or its mean score if that is the aim."""
+        untrained self: its share of wins, or its mean score if that is the aim. In a game without
+        chance, both err in one move of five."""
         table = pd.DataFrame(self._weights.notes["curve"])
         table.attrs = {"rules": repr(self.rules), "seed": self.seed}
         return table
@@ -186,6 +187,7 @@ class Replay:
     rng: np.random.Generator
     steps: int | None = None
     """The batches after each round; by default, in proportion to its positions."""
+    fewest_steps: int = 1
     rounds: int = 0
     recent: list[dict[int, Examples]] = dataclasses.field(default_factory=list)
 
@@ -200,7 +202,8 @@ class Replay:
         del self.recent[: -min(REPLAYED_ROUNDS, 1 + self.rounds // 4)]  # early targets age quickly
         self.rounds += 1
         positions = sum(len(game.targets) for game in games)
-        for _ in range(self.steps or math.ceil(positions * STEPS_A_POSITION)):
+        steps = self.steps or max(math.ceil(positions * STEPS_A_POSITION), self.fewest_steps)
+        for _ in range(steps):
             yield [self._sample(players) for players in sorted(tables)]
 
     def _sample(self, players: int) -> Examples:

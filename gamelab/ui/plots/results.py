@@ -265,19 +265,25 @@ QUESTIONS = {
     "stronger": ("Does the stronger agent win?", "its wins among weaker ones", ".1%"),
     "choices": ("How much is there to choose?", "real choices a turn", ".2f"),
 }
+FOR_POINTS = {
+    "first": ("What is going first worth?", "lead of whoever begins", "+.2f"),
+    "stronger": ("Does the stronger agent win?", "its lead among weaker ones", "+.2f"),
+}
 
 
 @plot(height=5.6)
 def plot_rules(table: pd.DataFrame, ax: Any = None) -> Axes:
     """The table of `gamelab.compare_rules`: a panel for each of its four questions."""
     checks.table("table", table, ["players", *QUESTIONS], "gamelab.compare_rules")
+    questions = QUESTIONS | (FOR_POINTS if table.attrs.get("aim") == "score" else {})
     for place, (panel, measure) in enumerate(zip(panels(ax, 2, 2), QUESTIONS, strict=True)):
-        question, label, style = QUESTIONS[measure]
+        question, label, style = questions[measure]
         charts.estimates(panel, table.index, table, measure, style=style)
         if style.endswith("%"):
             _mark_even_shares(panel, table["players"])
             label += " (| an even share)"
-        panel.set_xlim(0, 1.3 * np.nanmax([*table[f"{measure}_high"], 0.1]))
+        lowest = np.nanmin([*table[measure], 0])
+        panel.set_xlim(2 * lowest, 1.3 * np.nanmax([*table[f"{measure}_high"], 0.1]))
         panel.locator_params(axis="x", nbins=4)
         panel.set_title(question, fontsize="medium", fontweight="normal")
         panel.set_xlabel(label)

@@ -16,6 +16,7 @@ from gamelab.core import checks
 from gamelab.core.model.agents import BEST
 from gamelab.core.model.engine import Move
 from gamelab.core.model.game import Game
+from gamelab.core.model.rulebook import aim_of
 from gamelab.core.native.kernels import CHANCE, SPECTATOR
 from gamelab.core.wording import YOU, counted
 
@@ -248,6 +249,9 @@ class Sitting:
         winners = [self.who(seat) for seat in self.game.winners]
         if not winners:
             return "Given up at the move limit."
+        if aim_of(self.game.rules, self.game.players) == "score":
+            points = (f"{self.who(seat)} {score:g}" for seat, score in enumerate(self.game.scores))
+            return f"Game over: {', '.join(points)}."
         if len(winners) > 1:
             return f"Game over: a tie. {' and '.join(winners)} share the win."
         return "Game over: you win." if winners == [YOU] else f"Game over: won by {winners[0]}."

@@ -11,11 +11,12 @@ import gamelab
 from gamelab import crisscross, mensch, perudo, pickomino
 from gamelab.core.experiments import learning
 from gamelab.core.model.agents import resolve, resolve_best
+from gamelab.core.model.referee import Referee
 from gamelab.core.model.rules import engine_of
 from gamelab.core.progress import reporter
 from tests.support.house_rules import BackwardHits, BothDiagonals, FreeReroll, NoWilds
 from tests.support.large_games import Negated, Race, Yahtzee
-from tests.support.rulebooks import Craps, Digits, Pig
+from tests.support.rulebooks import Craps, Digits, Pig, TicTacToe
 
 
 def best_for(rules, players):
@@ -38,6 +39,13 @@ def test_its_curve_rises_from_its_untrained_self():
     assert list(curve) == ["games", "win", "win_low", "win_high", "test_games"]
     assert curve["games"].tolist() == [0, 300]
     assert curve["win_low"].iloc[-1] > 0.5 > curve["win_low"].iloc[0]
+
+
+def test_the_curve_of_a_game_without_chance_rests_on_different_games():
+    first = gamelab.train(TicTacToe(), games=300, seed=1)._weights
+    agent = learning.LearnedAgent._of(first, nodes=0)
+    learner = learning.Learner(Referee(TicTacToe(), 2), 1, prior=False)
+    assert len(set(learning._results(learner, agent, agent, 40)[:, 0])) == 3
 
 
 def test_it_saves_and_loads_with_its_curve(racer):
@@ -115,6 +123,15 @@ def test_a_rulebooks_features_are_inputs_and_are_checked():
 def test_any_table_can_be_learned(rules, players):
     agent = gamelab.train(rules, players=players, games=5, seed=1)
     assert gamelab.simulate(rules, [agent] * players, 2, seed=1).games["win"].sum() > 1.99
+
+
+def test_scores_need_to_work_only_at_the_end():
+    class Late(Race):
+        def scores(self, state):
+            (winner,) = [seat for seat, square in enumerate(state[0]) if square >= self.length]
+            return [seat == winner for seat in range(len(state[0]))]
+
+    assert gamelab.simulate(Late(length=8), ["best"] * 3, 2, seed=1).games["win"].sum() == 2
 
 
 def test_a_games_own_rules_go_to_its_own_trainer():

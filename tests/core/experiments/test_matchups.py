@@ -63,3 +63,16 @@ def test_a_game_too_large_to_solve_gets_the_learner_or_the_users_agent():
     table = gamelab.compare_rules(rules, 3, 12, seed=1, agent={"own": hold_at(5)})
     assert table["agent"].str.partition("(")[0].tolist() == ["learner", "agent"]
     assert table["stronger"].notna().all()
+
+
+def test_a_game_for_stakes_is_compared_by_leads_in_points():
+    class Stakes(Pig):
+        aim = "score"
+
+    table = gamelab.compare_rules({"pig": Stakes(goal=10)}, 2, 200, seed=1, agent=hold_at(10))
+    assert 1 < table["first_low"]["pig"] < table["first_high"]["pig"] < 10
+    assert "lead of whoever" in "".join(
+        panel.get_xlabel() for panel in gamelab.plot_rules(table).figure.axes
+    )
+    with pytest.raises(ValueError, match="one aim"):
+        gamelab.compare_rules({"wins": Pig(goal=10), "points": Stakes(goal=10)}, 2, 2)

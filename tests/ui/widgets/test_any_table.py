@@ -135,3 +135,13 @@ def test_a_games_table_refuses_other_rules():
         mensch.Table(Pig())
     with pytest.raises(TypeError, match="with brackets"):
         gamelab.Table(Pig)
+
+
+def test_a_game_for_stakes_ends_with_the_points():
+    class Stakes(Pig):
+        aim = "score"
+
+    table = gamelab.Table(Stakes(goal=5), ["person", "person"], seed=1, names=["Ann", "Ben"])
+    while not table.game.over:
+        table.play("roll")
+    assert "Game over: Ann {:g}, Ben {:g}.".format(*table.game.scores) in words_on(table)
