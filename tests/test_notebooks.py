@@ -49,6 +49,8 @@ FEWER_GAMES = {
         "games=600, seed=3": "games=150, seed=3",
         "games=2000": "games=500",
     },
+    "12": {"games=600": "games=100", "games=2000": "games=700", "games=5000": "games=2000"},
+    "13": {"games=150": "games=30"},
 }
 """For the longest notebooks, sizes at which they still say what was committed, but for digits."""
 every_notebook = pytest.mark.parametrize("path", notebooks.bundled().values(), ids=lambda p: p.stem)
