@@ -24,7 +24,7 @@ from ..native import cache
 from ..progress import progress as progress_bar
 from ..runs.intervals import Interval, bounded, mean_interval
 from ..runs.simulation import simulate
-from ..solvers.learner import MAX_POSITIONS, ROUNDS, Learner
+from ..solvers.learner import ROUNDS, Learner
 from ..solvers.rulebook_engine import choose_as, usual_agent
 from ..solvers.training import MAX_GAMES, LearnedAgent, TrainedAgent
 from ..solvers.valuer import QUICK_WORLDS, prior_for
@@ -80,7 +80,7 @@ def _results(learner: Learner, agent: Any, rival: Any, games: int) -> Any:
     agents = [agent, *[rival] * (referee.players - 1)]
     if not learner.has_chance:  # or all games would be the same few
         agents = list(map(Erring, agents))
-    limit = min(3 * MAX_POSITIONS, referee.engine.move_limit)
+    limit = min(2 * learner.longest, referee.engine.move_limit)  # beginners may stall
     run = simulate(referee.rules, agents, games, learner.seed, 1, move_limit=limit, progress=False)
     return run.games.pivot(index="game", columns="player", values=referee.aim).to_numpy()
 
@@ -107,8 +107,11 @@ def _margin(learner: Learner, effort: float) -> float | None:
     if (usual := usual_agent(learner.referee.rules, learner.referee.players)) is None:
         return 0.0
 
+    stand_in = _quick(learner)
+
     def rival(view: View, moves: Sequence[Any], rng: np.random.Generator) -> Any:
-        return moves[choose_as(usual, view, moves, rng)]
+        chosen = choose_as(usual, view, moves, rng)
+        return stand_in(view, moves, rng) if chosen is None else moves[chosen]
 
     for margin in (0.0, 2 * learner.notes["error"]):
         agent = LearnedAgent._of(learner.knowledge().noting(margin=margin), nodes=0)
@@ -188,8 +191,9 @@ def train(
 @functools.lru_cache(maxsize=64)
 def learned(rules: Rulebook, players: int) -> Weights:
     """The weights of "best", which are trained on first use and then kept in the cache."""
-    found = Fingerprint((type(rules), rules, players, VERSION, BEST_EFFORT, own_version()))
-    path = cache.root() / "learned" / f"{found.digest}.weights"
+    found = Fingerprint(rules)
+    name = f"{found.digest}-{players}-{VERSION}-{BEST_EFFORT}-{own_version()}"
+    path = cache.root() / "learned" / f"{name}.weights"
     with contextlib.suppress(OSError, ValueError), path.open("rb") as file:
         return read_learned(file, path.name, rules, as_given=True)
     learner = _informed(Learner(Referee(rules, players), 0, prior=False), BEST_EFFORT)

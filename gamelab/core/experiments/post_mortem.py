@@ -121,7 +121,7 @@ def _span(game: Game, adviser: Agent, accounts: Accounts) -> float:
     if plays_to_win(game):
         return 1.0
     stated = values_results(adviser, game) and span_of(adviser, game.rules, game.players)
-    return stated or max(np.abs(accounts.values).max(), 1)
+    return stated or max(np.ptp(accounts.values), 1)
 
 
 def _grade(verdict: Verdict, share: float) -> str:

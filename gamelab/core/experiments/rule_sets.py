@@ -62,7 +62,10 @@ def _row(rules: BaseRules, players: int, agent: Any, weaker: Any, games: int, *h
         rival = Erring(resolve_best(agent, rules, players)) if weaker is None else weaker
         contest = simulate(rules, [agent, *[rival] * (players - 1)], games, *how)
         row |= bounded("stronger", Interval.of(matchup_row(contest), measure))
-    return row | {"caveat": " ".join(dict.fromkeys(run._spec.caveats().values()))}
+    caveats = list(dict.fromkeys(run._spec.caveats().values()))
+    if isinstance(agent, LearnedAgent) and agent._weights.notes["margin"] is None:
+        caveats.append("lost its trial, and makes the moves of the usual agent")
+    return row | {"caveat": " ".join(caveats)}
 
 
 def _for_each(name: str, value: Any, names: list[str]) -> list[Any]:

@@ -207,7 +207,10 @@ def resolve(engine: Engine, agent: object) -> Callable[..., Move]:
         return built_in(engine, agent, {})
     if isinstance(agent, Agent):
         if (own := _for_engine(agent, engine)) is None:
-            raise ValueError(f"agent {agent} plays {agent._engine.title}, not {engine.title}")
+            plays = f"{agent._engine.title}, not {engine.title}"
+            if agent._engine.rules is engine.rulebook:
+                plays = f"{engine.name}.Rulebook(), not {engine.name}.Rules()"
+            raise ValueError(f"agent {agent} plays {plays}")
         return own
     if not callable(agent) or isinstance(agent, type):
         raise TypeError(

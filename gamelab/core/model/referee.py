@@ -158,6 +158,15 @@ class Referee:
         wanted = f"a finite number for each of the {self.players} seats"
         self.refuse(method, state, f"must give {wanted}, not {checks.brief(values)}")
 
+    def so_far(self, method: str, state: Any) -> list[float]:
+        """The `scores` or `standings` in any state; zeros where they are known only at the end."""
+        try:
+            return self.per_seat(method, state)
+        except RulebookError:
+            if self.to_move(state) == OVER:
+                raise
+            return [0.0] * self.players
+
     def features(self, state: Any) -> list[float]:
         """A rulebook's own numbers for the learner."""
         values = self._listed("features", state)

@@ -105,10 +105,7 @@ def share_interval(totals: Any, sizes: Any = None) -> Interval:
     return wilson(share * trials, trials) if count else wilson(0, 0)
 
 
-NO_LUCK = (
-    "no luck was taken out: the game has no dice whose every fall can be valued "
-    "(a rulebook that is too large to solve needs an estimate method)"
-)
+NO_LUCK = "no luck was taken out: the game has no dice whose every fall can be valued"
 FOLDS = 10
 FEWEST_TO_FIT = 10
 HEAVIEST = 1.5

@@ -65,8 +65,8 @@ class RulebookRunner(BaseRunner):
             if self.is_turn and dice is None:
                 counted[seat] += self.is_turn(move)
         state, failure = self._play_through(game, row, turns, log, counted)
-        scores = referee.per_seat("scores", state)
-        standings = referee.per_seat("standings", state) if self.has_standings else scores
+        scores = referee.so_far("scores", state)
+        standings = referee.so_far("standings", state) if self.has_standings else scores
         self.tables.append((scores, standings, counted if self.is_turn else turns.taken[:SHARED]))
         self.endings.append((max(turns.first, 0), referee.ask("to_move", state) is None))
         return np.array(log, np.int64) if logging else None, failure

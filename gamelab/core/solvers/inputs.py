@@ -8,13 +8,17 @@ from __future__ import annotations
 
 import collections
 import dataclasses
+import enum
 import functools
 import itertools
 import math
 import numbers
+import re
 import struct
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
+
+import numpy as np
 
 from ..model.rules import plain
 
@@ -39,7 +43,8 @@ def _name(value: Any) -> str:
     """The same for equal values, such as 1, 1.0 and True."""
     if isinstance(value, tuple):
         return f"({','.join(map(_name, value))})"
-    return repr(float(value) if isinstance(value, numbers.Real) else plain(value))
+    text = repr(float(value) if isinstance(value, numbers.Real) else plain(value))
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
 
 
 @functools.lru_cache(maxsize=2**14)
@@ -47,11 +52,22 @@ def _count_of(path: str, member: Any) -> str:
     return f"{path}#{_name(member)}"
 
 
+def _frozen(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return tuple(_frozen(value[key]) for key in sorted(value, key=_name))
+    if isinstance(value, list | tuple | np.ndarray):
+        return tuple(map(_frozen, value))
+    return frozenset(value) if isinstance(value, set) else value
+
+
 def fields_in(path: str, value: Any) -> list[Slot]:
-    """The entries of a tuple or a dataclass, by their places; nothing for another value."""
-    if not isinstance(value, tuple):
-        known = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
-        value = [getattr(value, field.name) for field in known if field.compare]
+    """A tuple's entries or an object's attributes, by their places; none for a plain value."""
+    if dataclasses.is_dataclass(value):
+        value = [getattr(value, field.name) for field in dataclasses.fields(value) if field.compare]
+    elif isinstance(value, numbers.Number | str | enum.Enum | None) or callable(value):
+        return []
+    elif not isinstance(value, tuple):
+        value = _frozen(value if isinstance(value, Mapping) else value.__getstate__() or ())
     return list(zip(_places(path, len(value)), value, strict=True))
 
 

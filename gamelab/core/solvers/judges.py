@@ -71,7 +71,7 @@ def judge_for(
     if engine_of(rules).kernels:
         return CompiledJudge(rules, players) if engine_of(rules).kernels.estimator else None
     referee = Referee(rules, players)
-    solution = exact_solution(rules, players)
+    solution = None if weights else exact_solution(rules, players)
     if solution and (start is None or solution._number_of(start.state) is not None):
         return RulebookJudge(referee, solution.values, None)
     if defines(rules, "estimate"):

@@ -22,7 +22,7 @@ from . import network
 from .inputs import fields_in, fitted_inputs
 from .state_graph import wander
 from .training import STEPS_A_POSITION, Examples, Replay, TDLambda
-from .valuer import Notes, Valuer, scores_so_far
+from .valuer import Notes, Valuer
 from .weights import Weights
 
 # All set by hand.
@@ -81,8 +81,8 @@ class Learner:
         games = [
             [step[1:] for step in game] for _, game in itertools.islice(survey, SURVEYED_GAMES)
         ]
-        first = scores_so_far(referee, games[0][0][0])
-        gains = np.subtract([scores_so_far(referee, game[-1][0]) for game in games], first)
+        first = referee.so_far("scores", games[0][0][0])
+        gains = np.subtract([referee.so_far("scores", game[-1][0]) for game in games], first)
         unit = max(gains.std(), np.abs(gains).mean() / 4) or 1.0
         self.notes = Notes(players=referee.players, unit=float(unit), prior=prior, margin=0.0)
         self.notes |= {"lasting": _lasting_fields(games), "curve": []}
@@ -93,6 +93,7 @@ class Learner:
         self.notes |= {"kinds": valuer.inputs.kinds, "width": valuer.inputs.width}
         self.use(self._first_weights(shares))
 
+        self.longest = max(map(len, games))
         self.has_chance = any(mover == CHANCE for _, mover in steps)
         choosing = [step for step in steps if step[1] >= 0] or steps
         self.moves_a_game = len(choosing) / len(games)

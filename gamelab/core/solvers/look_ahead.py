@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -13,6 +14,8 @@ from ..native.kernels import CHANCE, OVER, SHARED, Array, kernel
 
 TURN_ALLOWANCE = 10
 """The rest of the turn may take this many times the nodes, since most of its states are merged."""
+TURN_LAYERS = 50
+"""A turn that may go on for ever is followed so far."""
 HASTE = 1e-10
 """What a move takes off a value, so that of equal moves the one that gets there sooner is best."""
 MAX_SWEEPS = 2000
@@ -73,8 +76,8 @@ class _Graph:
             self.chances += [0.0] * len(options)
         return True
 
-    def leaves(self) -> list[int]:
-        return [node for node in range(len(self.states)) if node not in self.spans]
+    def leaves(self, nodes: Iterable[int]) -> list[int]:
+        return [node for node in nodes if node not in self.spans]
 
 
 def look_ahead(
@@ -100,28 +103,35 @@ def look_ahead(
         actor = referee.roller(state) if movers[node] == CHANCE else movers[node]
         return in_turn[parent] and actor in (seat, SHARED) and lasting(state) == now
 
-    while nodes and (leaves := [leaf for leaf in graph.leaves() if movers[leaf] != OVER]):
-        for node in range(len(in_turn), len(movers)):
-            in_turn.append(goes_on(node))
-        turn = [leaf for leaf in leaves if in_turn[leaf]]
-        if not graph.deepen(turn or leaves, TURN_ALLOWANCE * nodes if turn else nodes):
+    later: list[int] = []
+    for layer in itertools.count() if nodes else ():
+        new = range(len(in_turn), len(movers))
+        for node in new:
+            in_turn.append(layer < TURN_LAYERS and goes_on(node))
+        going_on = [leaf for leaf in graph.leaves(new) if movers[leaf] != OVER]
+        later += [leaf for leaf in going_on if not in_turn[leaf]]
+        if leaves := [leaf for leaf in going_on if in_turn[leaf]]:
+            budget = TURN_ALLOWANCE * nodes
+        else:
+            leaves, later, budget = graph.leaves(later), [], nodes
+        if not leaves or not graph.deepen(leaves, budget):
             break
-    leaves = graph.leaves()
+    leaves = graph.leaves(range(len(movers)))
     values = np.zeros((len(movers), referee.players))
     values[leaves] = value([graph.states[leaf] for leaf in leaves]) if leaves else 0
     if len(graph.spans) > 1:
         inner = np.array([(node, movers[node], *span) for node, span in graph.spans.items()])
-        floor = min(values.min(), 0) - (referee.aim == "score")
-        back_up(values, inner, np.array(graph.targets), np.array(graph.chances), floor)
+        for_win = referee.aim == "win"
+        values[inner[:, 0]] = 1 / referee.players if for_win else min(values.min(), 0) - 1
+        back_up(values, inner, np.array(graph.targets), np.array(graph.chances), for_win)
     return values[graph.targets[: graph.spans[0][1]], seat]
 
 
 @kernel
-def back_up(values: Array, inner: Array, targets: Array, chances: Array, floor: float) -> None:
+def back_up(values: Array, inner: Array, targets: Array, chances: Array, for_win: bool) -> None:
     """Value the inner nodes from the leaves. Merged states may form loops, so it goes on until
-    nothing changes. They begin at `floor`, so that going round for ever gains nothing."""
-    for node in inner[:, 0]:
-        values[node, :] = floor
+    nothing changes. They begin at the worth of going round for ever: a draw, or the worst score."""
+    even = 1 / values.shape[1]
     for _ in range(MAX_SWEEPS):
         change = 0.0
         for row in range(len(inner) - 1, -1, -1):
@@ -131,7 +141,8 @@ def back_up(values: Array, inner: Array, targets: Array, chances: Array, floor: 
                 if values[targets[edge], mover] > values[targets[best], mover]:
                     best = edge
             for seat in range(values.shape[1]):
-                new = floor + (values[targets[best], seat] - floor) * (1 - HASTE)
+                new = values[targets[best], seat]
+                new -= HASTE * (new - even if for_win else abs(new) + 1)
                 if mover == CHANCE:
                     new = 0.0
                     for edge in range(first, end):

@@ -20,12 +20,13 @@ from ..model.referee import Referee
 from ..model.rulebook import REQUIRED, aim_of, defines
 from ..model.rules import BaseRules, engine_of, rule_names, twin_rules
 from ..model.view import View
-from ..native.kernels import MAX_PLAYERS, Array
+from ..native.kernels import MAX_PLAYERS, OVER, Array
 from ..wording import ChanceUnit
 from .encoding import action_count, action_of, features_of
 from .search import LEAD, WIN, Search
 from .solution import OPTIMAL
 from .solve import checked_tolerance, is_small, known_solution, solving_agent
+from .state_graph import wander
 from .valuer import valuer_for
 from .weights import Weights
 
@@ -104,8 +105,14 @@ def _exact_unit(rules: BaseRules, players: int) -> str:
     return "expected score" if aim_of(rules, players) == "score" else ChanceUnit("chance to win")
 
 
-def _exact_span(rules: BaseRules, players: int) -> float | None:
-    return None if aim_of(rules, players) == "score" else 1.0
+@functools.lru_cache(maxsize=256)
+def _exact_span(rules: Any, players: int) -> float | None:
+    """For a score, how far apart those of random games lie."""
+    referee = Referee(rules, players)
+    if referee.aim == "win":
+        return 1.0
+    ends = [referee.results(state) for _, state, mover in wander(referee, 2000) if mover == OVER]
+    return float(np.ptp(ends or 0)) or None
 
 
 @functools.lru_cache(maxsize=256)
@@ -165,13 +172,16 @@ def _learner(
     chosen, usual = int(values.argmax()), usual_agent(view.rules, view.players)
     if notes["margin"] == 0 or usual is None:
         return chosen
-    other = choose_as(usual, view, moves, rng)
+    if (other := choose_as(usual, view, moves, rng)) is None:
+        return chosen
     clear = notes["margin"] is not None and values[chosen] - values[other] > notes["margin"]
     return chosen if clear else other
 
 
-def choose_as(named: tuple[str, Any], view: View, moves: Sequence[Move], rng: Any) -> int:
-    """The choice of an agent of the rulebook's game, without its warning."""
+def choose_as(named: tuple[str, Any], view: View, moves: Sequence[Move], rng: Any) -> int | None:
+    """The choice of an agent of the rulebook's game; None in a position that it cannot play."""
+    if not _plain_form(named[0], view.rules) and compiled_view(view) is None:
+        return None
     agent = built_in(engine_of(view.rules), *named)
     return agent._spec.choose(view, moves, np.full(len(moves), np.nan), rng, **agent._settings)
 

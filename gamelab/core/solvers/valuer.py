@@ -11,7 +11,6 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from ..errors import RulebookError
 from ..model.referee import Referee, blamed
 from ..model.rulebook import defines
 from ..model.view import View
@@ -56,16 +55,6 @@ def prior_for(referee: Referee) -> Callable[[Any], Any] | None:
     return usual_estimate(referee) if estimator and estimator.quick else None
 
 
-def scores_so_far(referee: Referee, state: Any) -> list[float]:
-    """The scores in any state; zeros where a rulebook knows them only at the end."""
-    try:
-        return referee.per_seat("scores", state)
-    except RulebookError:
-        if referee.to_move(state) == OVER:
-            raise
-        return [0.0] * referee.players
-
-
 class Valuer:
     """Each seat's expected result in the states after a move. It belongs to one thread."""
 
@@ -83,7 +72,7 @@ class Valuer:
     def read(self, state: Any, mover: int) -> tuple[Sequence[float], list[Slot]]:
         """What each seat's output starts from, and all that the network is to see of a state."""
         referee, unit = self.referee, self.notes["unit"]
-        scores = scores_so_far(referee, state)
+        scores = referee.so_far("scores", state)
         slots = [("mover", mover), ("type", type(state).__name__)]
         slots += fields_in("scores", tuple(scores))
         prior = self.prior(state) if self.prior else None
@@ -138,7 +127,7 @@ class Valuer:
     def lasting(self, state: Any) -> Any:
         """What stays the same throughout a turn."""
         fields = dict(fields_in("state", state) or [("state", state)])
-        return scores_so_far(self.referee, state), [*map(fields.get, self.notes["lasting"])]
+        return self.referee.so_far("scores", state), [*map(fields.get, self.notes["lasting"])]
 
     def of_moves(self, view: View, nodes: int, rng: np.random.Generator) -> Array:
         """What each legal move is worth to its seat, on average over what it cannot see."""

@@ -16,7 +16,7 @@ from gamelab.core.model.rules import engine_of
 from gamelab.core.progress import reporter
 from tests.support.house_rules import BackwardHits, BothDiagonals, FreeReroll, NoWilds
 from tests.support.large_games import Negated, Race, Yahtzee
-from tests.support.rulebooks import Craps, Digits, Pig, TicTacToe
+from tests.support.rulebooks import Craps, Digits, Pig, Reroll, TicTacToe, hold_at
 
 
 def best_for(rules, players):
@@ -132,6 +132,7 @@ def test_scores_need_to_work_only_at_the_end():
             return [seat == winner for seat in range(len(state[0]))]
 
     assert gamelab.simulate(Late(length=8), ["best"] * 3, 2, seed=1).games["win"].sum() == 2
+    assert not gamelab.simulate(Late(), ["random"] * 2, 1, move_limit=3).games["finished"].any()
 
 
 def test_a_games_own_rules_go_to_its_own_trainer():
@@ -240,3 +241,44 @@ def test_skill_is_measured_against_the_same_agent_erring():
     stronger = gamelab.compare_rules(designs, players=2, games=100, seed=1)["stronger"]
     assert 0.38 < stronger["luck"] < 0.62
     assert 0.7 < stronger["skill"] < 1
+
+
+def test_a_house_rule_may_lead_where_the_usual_agent_cannot_play():
+    class Helped(pickomino.Rulebook):
+        def dice_left(self, state):
+            return super().dice_left(state) + any(state.stacks)
+
+    rules = Helped(tiles=range(21, 25))
+    agent = gamelab.train(rules, players=2, games=1, seed=1)
+    leaning = learning.LearnedAgent._of(agent._weights.noting(margin=None), nodes=0)
+    assert gamelab.simulate(rules, [leaning] * 2, 1, seed=1).games["finished"].all()
+    table = gamelab.compare_rules({"helped": rules}, 2, 2, seed=1, agent=leaning, weaker="random")
+    assert "usual agent" in table["caveat"]["helped"]
+
+
+def test_a_loaded_run_keeps_its_best_beside_agents_that_are_passed_again(monkeypatch):
+    agents = ["best", hold_at(5), hold_at(5)]
+    run = gamelab.simulate(Pig(goal=10), agents, 2, seed=1)
+    loaded = gamelab.load(run.save("run.parquet"), rules=Pig)
+    monkeypatch.setattr(learning, "learned", lambda *_: pytest.fail("it asked for best"))
+    assert loaded.replay(1, agents=agents).history == run.replay(1).history
+
+
+def test_a_grade_does_not_depend_on_what_all_scores_start_from():
+    def grade(bank):
+        class Banked(Reroll):
+            def scores(self, state):
+                return [bank + state[1]]
+
+        game = gamelab.Game(Banked(), dice="manual")
+        game.roll(1)
+        game.play("keep")
+        return gamelab.analyse(game).steps["grade"].iloc[-1]
+
+    assert grade(0) == grade(1000) == "blunder"
+
+
+def test_an_agent_for_a_games_rulebook_says_which_rules_it_plays():
+    agent = gamelab.train(pickomino.Rulebook(tiles=range(21, 23)), games=1, seed=1)
+    with pytest.raises(ValueError, match=r"plays pickomino.Rulebook\(\), not pickomino.Rules"):
+        gamelab.simulate(pickomino.Rules(), [agent, "random"])

@@ -58,3 +58,16 @@ def test_the_gradient_is_the_slope_of_the_loss(softmax):
     network.backward(layers, inputs, softmax, targets, network.layers_in(slope, 2))
     rise = loss(weights + 1e-4 * slope) - loss(weights - 1e-4 * slope)
     assert rise / 2e-4 == pytest.approx(slope @ slope, rel=0.03)
+
+
+@pytest.mark.parametrize("members", [{}, {"__slots__": ("hand", "seat")}])
+def test_a_state_of_ones_own_class_is_read_by_its_attributes(members):
+    def state(seat):
+        made = kind()
+        made.hand, made.seat = [3, 4], seat
+        return made
+
+    kind = type("Own", (), members)
+    inputs, _ = fitted_inputs([[("state", state(seat))] for seat in (0, 1)])
+    assert names_on(inputs, state(0)) == names_on(inputs, state(0)) != names_on(inputs, state(1))
+    assert any(name.endswith("#3.0=1.0") for name in inputs.rows)

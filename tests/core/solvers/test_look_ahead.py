@@ -69,3 +69,55 @@ def test_it_keeps_to_its_budget():
 
     by_results(Counted(), Counted().start(2), 20)
     assert 20 < len(calls) <= 200  # within a turn it may take ten times its nodes
+
+
+class Waiting(gamelab.Rulebook):
+    """Either seat may resign, or wait for ever."""
+
+    def start(self, players):
+        return 0, False
+
+    def to_move(self, state):
+        return None if state[1] else state[0]
+
+    def moves(self, state):
+        return ["resign", "wait"]
+
+    def play(self, state, move):
+        return 1 - state[0], move == "resign"
+
+    def scores(self, state):
+        return state[1] and state[0] == 0, state[1] and state[0] == 1
+
+
+def test_going_round_for_ever_is_a_draw():
+    assert by_results(Waiting(), (0, False), 100) == pytest.approx([0, 0.5])
+
+
+def test_a_huge_loss_that_can_be_avoided_changes_no_value():
+    class Pit(Waiting):
+        def to_move(self, state):
+            return None if state[1] else 0
+
+        def moves(self, state):
+            return [50, -(10**12)] if state[0] else [1, "on"]
+
+        def play(self, state, move):
+            return (1, False) if move == "on" else (move, True)
+
+        def scores(self, state):
+            return [state[0] * state[1]]
+
+    assert by_scores(Pit(), 1, (0, False), 100) == pytest.approx([1, 50])
+
+
+def test_a_turn_without_end_is_followed_only_so_far():
+    stakes = []
+
+    class Endless(Pig):
+        def roll(self, state, outcome):
+            stakes.append(state[2])
+            return self.bank(state, 0) if outcome == 1 else (*state[:2], state[2] + outcome, False)
+
+    by_results(Endless(goal=20), Endless().start(2), 3_000)
+    assert 200 < max(stakes) < 400
