@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gamelab.core import checks
+from gamelab.core.model.game import Step
 from gamelab.core.model.language import BEGINS, ROUND, TURN, Event, Language
 from gamelab.core.model.notation import (
     NUMBER_WORDS,
@@ -65,6 +66,12 @@ DICE = "{who} has {n} dice"
 OUT = "{who} is out"
 ALL_ROLL = "everyone rolls"
 PALIFICO = "the round is palifico"
+
+
+def events(before: View, step: Step, after: View) -> Iterator[Event]:
+    """How a call came out."""
+    if after.round > before.round:
+        yield Event(RIGHT if after.past_rounds[-1].right else WRONG, step.seat, other=step.seat)
 
 
 def facts(view: View) -> Iterator[Event]:
@@ -132,6 +139,8 @@ LANGUAGE = Language(
         PALIFICO: r"palifico(?: round)?|round palifico",
     },
     sequels={"(?:call )?(?:dudo|calza)": "there"},
+    aimed=r"\bcall @ dudo\b",
+    events=events,
     facts=facts,
 )
 

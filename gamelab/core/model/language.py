@@ -85,6 +85,8 @@ class Language:
     """For an event's words, a pattern of plain words that claim it: # is a number, @ a player."""
     sequels: Mapping[str, str] = dataclasses.field(default_factory=dict)
     """For a pattern of plain words, the word that goes without saying in the clause after them."""
+    aimed: str = "(?!)"
+    """A pattern of plain words for a move with a name inside it, @, which begins no new clause."""
     events: Callable[[Any, Step, Any], Iterable[Event]] = lambda *_: ()
     """`events(before, step, after)`: what a step between two views brought about. Where only one
     step could bring about what is claimed, it goes without saying."""

@@ -12,7 +12,7 @@ from gamelab import crisscross, mensch, patchwork, perudo, pickomino, read_game
 from gamelab.core.errors import NotationError
 from gamelab.core.model.transcripts.claims import events_at, facts_of
 from tests.support.games import every_bundled_game, package, play_randomly
-from tests.support.rulebooks import Pig
+from tests.support.rulebooks import Kuhn, Pig
 
 PICKOMINO = "Pickomino\nplayers: Red, Blue\n"
 RED_HAS_27 = f"{PICKOMINO}Red: rolls w w w 4 4 4 1 2, keep worm, rolls 4 4 4 1 2, keep 4"
@@ -121,6 +121,11 @@ SPELLINGS = [
         "\nBlue: dudo",
         *("\nBlue: liar", "\nBlue calls dudo!", ", Blue doubts", "\nBlue: Dudo, there were 4"),
         *("\nBlue: dudo (only four 3s)", "\nBlue: dudo - right", "\nBlue challenges Red"),
+        *(
+            "\nBlue: calls Red a liar",
+            ", Blue calls Red's bluff and is right",
+            "\nGreen: pass\ndudo, was right",
+        ),
         "\nBlue: dudo. There were 4. Red loses a die (4 left).\nRound 2\nRed opens",
         "\nBlue: dudo, Red loses a die and is down to 4\nRed had 2 2 3 4 5",
         "\nBlue: dudo\nLast dudo by Blue was right\nRed has 4 dice",
@@ -214,6 +219,10 @@ def test_a_natural_spelling_is_the_same_game(plain, spelled):
         (f"{DUDO}, there were 5, Red loses a die", "line 4: 'loses a die' does not fit"),
         (f"{DUDO}, there were 0\nRed had 3 3 4 5 6", "line 4: 'there were 0' does not fit"),
         (f"{DUDO}, Green loses a die", "line 4: 'loses a die' does not fit"),
+        (f"{PERUDO}Red: 33333, 5x3\nGreen: pass\ndudo, was right", "line 5: 'was right' does not"),
+        (f"{RED_HAS_27}\nstop, has 0 worms", "Red has 2 worms"),
+        (f"{RED_TOOK_27}Blue: bust", "only a roll that fails may be left out. A roll of Blue"),
+        (f"{RED_TOOK_27}Blue has 3 worms", "Blue has 0 worms. A roll of Blue"),
         (f"{DUDO}, hooray", "line 4: the word 'hooray' is not understood"),
         (f"{PERUDO}Red: 5x3\nRed loses a die", "line 4: 'loses a die' does not fit"),
         (f"{MENSCH}Blue: 6, 3-9 and hits", "hits no one"),
@@ -251,6 +260,17 @@ def test_a_note_that_is_untrue_or_unclear_is_refused(text, message, monkeypatch)
 )
 def test_a_note_settles_a_call_with_no_hands_shown(note, dice):
     assert read_game(DUDO + note).view().dice == dice  # and it gives no warning
+
+
+@pytest.mark.parametrize("call", ["dudo", "calza"])
+@pytest.mark.parametrize("found", [1, 3, 4])
+def test_a_call_on_stand_ins_is_written_with_how_it_came_out(call, found):
+    game = read_game(f"Perudo\nplayers: Red, Blue\nRed: 3x3\nBlue: {call}, there were {found}")
+    again = read_game(game.transcript())  # and it gives no warning
+    assert (again.view().dice, again.transcript()) == (game.view().dice, game.transcript())
+    for step in ("12345"[: game.view().dice[0]], "12345"[: game.view().dice[1]], "1x2", "dudo"):
+        (game.roll if game.to_move == gamelab.CHANCE else game.play)(step)
+    assert game.transcript().count(", was ") == 1  # known dice speak for themselves
 
 
 def test_a_whole_game_of_perudo_is_read_from_its_bids_and_counts():
@@ -416,6 +436,8 @@ def test_a_million_spaces_are_one(line):
         (f"{PERUDO}Red: 2x3\nGreen: pass", "bids 3x3", "seat 1: 3x3"),
         (f"{PERUDO}Red: 2x3\nGreen: pass", "Blue - four 3s", "seat 1: 4x3"),
         (f"{PERUDO}Red: 2x3\nGreen: pass", "liar", "seat 1: dudo"),
+        (f"{PERUDO}Red: 2x3\nGreen: pass", "Blue: calls Red a liar", "seat 1: dudo"),
+        (f"{PERUDO}Red: 2x3\nGreen: pass", "doubts Red", "seat 1: dudo"),
         (f"{PICKOMINO}Red: www44412", "keeps the worms", "seat 0: keep worm"),
         (f"{PICKOMINO}Red: www44412", "Red: keep 4 4 4", "seat 0: keep 4"),
         (f"{PICKOMINO}Red: www44412, w", "rolls 2 worms, 1 2 3", "seat 0 rolls 6 6 1 2 3"),
@@ -448,3 +470,78 @@ def test_typed_words_that_do_not_fit_leave_the_game_as_it_was(typed, message):
     with pytest.raises(ValueError, match=message):
         game.play(typed)
     assert game.history == read_game(RED_HAS_27).history
+
+
+def answer(game, typed):
+    """The message for some typed text, or else the step that it took."""
+    steps = len(game.history)
+    try:
+        (game.roll if game.to_move == gamelab.CHANCE else game.play)(typed)
+    except ValueError as error:
+        assert len(game.history) == steps
+        return f"refused: {error}"
+    return str(game.history[steps])
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("Blue shows 3 3 3 3 3", "Blue had 3 3 3 3 3", "Blue shows 33333, Red: dudo"),
+        *("dudo, there were 0", "dudo, five 3s", "dudo, Blue loses a die", "dudo, Red has 4 dice"),
+        *("dudo, was right", "dudo, was wrong", "calza, was right", "dudo, Red starts"),
+        *("dudo, rolls 1 2 3 4", "dudo, Blue: 2x2", "dudo, Blue shows 33333", "dudo, hooray"),
+    ],
+)
+@pytest.mark.parametrize(
+    "position",
+    [
+        "Red: rolls 22456\nBlue: rolls {}\nRed: 2x2\nBlue: 5x3",
+        "first: Blue\nRed: rolls 22456\nBlue: rolls {:.1} ? ? ? ?\nBlue: 5x3",
+        "Red: rolls 22456\nBlue: rolls {}",
+    ],
+    ids=["bid", "stand-ins", "opening"],
+)
+def test_the_answer_to_typed_words_tells_nothing_of_hidden_dice(position, typed):
+    text = f"Perudo\nplayers: Red, Blue\n{position}"
+    one, other = (answer(read_game(text.format(hand)), typed) for hand in ("33333", "22456"))
+    assert one == other
+    assert one.startswith("refused")
+
+
+def test_a_roll_that_is_typed_tells_nothing_of_the_hand_before_it():
+    for typed in ("Red shows 33333", "Red shows 33333, Blue rolls 12345", "12345, Red: 2x2, dudo"):
+        games = (read_game(f"{PERUDO}Red: rolls {hand}") for hand in ("33333", "22456"))
+        assert len({answer(game, typed) for game in games}) == 1
+
+
+def test_a_table_asks_for_the_call_alone():
+    table = perudo.Table(seats=["person", "naive"], seed=3, names=["Red", "Blue"])
+    table.play("2x3")
+    for typed in ("Blue shows 1 1 1 1 1", "dudo, there were 0", "dudo, there were 3"):
+        table.play(typed)
+        assert str(table.error).startswith("type one move or roll alone")
+
+
+class Telling(Kuhn):
+    """A player's moves, and the scores all along, depend on the cards."""
+
+    def moves(self, state):
+        return ["pass", "bet", f"flash {state.cards[len(state.calls) % 2]}"]
+
+    def scores(self, state):
+        return state.cards or (0, 0)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("B: flash 1", "B: fold", "bet, fold", "B: score 1", "bet, score 1", "winner: A"),
+        *("pass, pass, wins", "A: bet", "A: flash 2"),
+    ],
+)
+def test_the_answer_to_typed_words_tells_nothing_that_a_rulebook_hides(typed):
+    games = [read_game(f"players: A, B\nroll 2 {card} {4 - card}", Telling) for card in (1, 3)]
+    assert games[0].view().state == games[1].view().state != games[0].state != games[1].state
+    one, other = (answer(game, typed) for game in games)
+    assert one == other
+    assert one.startswith("refused") != typed.startswith("A:")

@@ -109,5 +109,13 @@ def instead_of(claims: Sequence[Event], game: Game, ways: Sequence[Game]) -> str
     return f", in which {_listed(told, game, ' and ')}" if told else ""
 
 
+def skips_rolls(claims: Sequence[Event], game: Game) -> bool:
+    """Whether a note tells what a player did whose roll is still due, and not how things stand."""
+    if game.engine.hides or game.to_move != CHANCE or claims[0].seat not in (None, game._roller()):
+        return False
+    standing = {event.words for event in {*facts_of(game)} - {*_latest_events(game)}}
+    return not any(claim.words in standing for claim in claims)
+
+
 def _listed(events: Sequence[Event], game: Game, joint: str) -> str:
     return joint.join(list(dict.fromkeys(event.told(game.names) for event in events))[:4])

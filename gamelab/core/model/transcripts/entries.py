@@ -34,6 +34,8 @@ JOINT = (
 """What parts two clauses between commas. It may also stand inside one, as in "a4 and a5"."""
 MAX_CLAIM = 4
 """The most clauses that one claim is put together from."""
+NEAR = 30
+"""So many letters on each side of a name tell whether a move is aimed at that player."""
 
 
 class Kind(enum.Enum):
@@ -66,6 +68,11 @@ class Entry(NamedTuple):
     def after_comma(self) -> bool:
         """Whether only a comma parts it from the entry before."""
         return self.rest.startswith(",")
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether its words say nothing."""
+        return self.kind is Kind.CLAIM and not self.claims
 
     @property
     def is_die(self) -> bool:
@@ -152,10 +159,18 @@ class Reader:
             return names.index(begun[0]), text[-len(rest) :]
         return None, re.sub("^(?:the )?table ", "", text, flags=re.IGNORECASE)
 
+    def _unless_aimed_at(self, name: re.Match[str]) -> str:
+        """A name, or nothing for one inside a move's words, as in "calls Red a liar"."""
+        before = name.string[max(name.start() - NEAR, 0) : name.start()]
+        after = name.string[name.end() : name.end() + NEAR]
+        words = re.split(r"[^\w ]", before)[-1], re.split(r"[^\w ]", after)[0]
+        around = " @ ".join(map(self.language.plain, words))
+        return "" if re.search(self.language.aimed, around) else name[0]
+
     def _clauses(self, said: str) -> list[tuple[str, str]]:
         """Each clause, after what joins it to the one before. A semicolon joins nothing."""
         clauses: list[tuple[str, str]] = []
-        for sentence in parts_of(said, ";"):
+        for sentence in parts_of(self._name.sub(self._unless_aimed_at, said), ";"):
             for place, part in enumerate(parts_of(sentence, ",")):
                 pieces = self._joint.split(part) if self.has_clauses else [part]
                 clauses += zip([", " * bool(place), *pieces[1::2]], pieces[::2], strict=True)

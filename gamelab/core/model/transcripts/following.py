@@ -13,7 +13,7 @@ from ...errors import NotationError, RulebookError
 from ...native.kernels import CHANCE, SHARED
 from ..moves import locate, understand
 from ..notation import parse_dice
-from .claims import borne_out, facts_of, implied_by, instead_of, ways_on
+from .claims import borne_out, facts_of, implied_by, instead_of, skips_rolls, ways_on
 from .entries import Entry, Kind
 from .syntax import OPTION, PASS, ROLL_AGAIN, names_in, seat_of, words_of
 
@@ -137,7 +137,8 @@ def _rolls_of(game: Game, seat: int | None) -> list[int]:
     return [i for i, step in enumerate(game._steps) if step.dice is not None and step.seat == seat]
 
 
-def _out_of_turn(game: Any, entry: Entry) -> ValueError:
+def out_of_turn(game: Any, entry: Entry) -> ValueError:
+    """The error for an entry under the name of a player who is not up."""
     return ValueError(f"it is not the turn of {game.names[entry.seat]}")
 
 
@@ -157,7 +158,7 @@ class Follower:
         self.problem: str | None = None  # why the entry at `index` cannot be played
         self.doubted = False  # whether that is a claim which other stand-ins might bear out
         self.unreadable = False  # whether its words mean nothing in any position
-        self._begun_at = self._entry_begun_at = len(game._steps)
+        self._begun_at = self._line_begun_at = self._entry_begun_at = len(game._steps)
         self._paused = False
         self._doubt: str | None = None  # why the entry was not taken for a forced move
 
@@ -186,11 +187,22 @@ class Follower:
     def _follow_entry(self, index: int) -> None:
         """Take the steps that an entry implies, and then its own."""
         self._entry_begun_at = len(self.game._steps)
+        subject = self._subject(index)
         for _ in range(MAX_UNSAID):
-            self._step(self.entries[index])
+            entry = self.entries[index]
+            claims = tuple(claim._replace(seat=subject) for claim in entry.claims)
+            self._step(entry._replace(claims=claims))
             if self.index > index or self._paused:
                 return
         raise ValueError(f"{checks.brief(self.entries[index].whole)} never comes up")
+
+    def _subject(self, index: int) -> int | None:
+        """Whom an entry's claims are about: with no name, whoever took the step on its line."""
+        entry, steps = self.entries[index], self.game._steps
+        if self.entries[index - 1].line != entry.line:
+            self._line_begun_at = len(steps)
+        acted = len(steps) > self._line_begun_at
+        return steps[-1].seat if acted and entry.seat is None else entry.seat
 
     def with_what_is_legal(self, error: Exception | str) -> str:
         """An error's words, and what could be written here."""
@@ -303,8 +315,12 @@ class Follower:
             return ValueError(f"{said} does not fit the game, whatever the unknown dice were")
         anyones = [claim._replace(seat=None) for claim in entry.claims]
         if entry.seat is not None and implied_by(anyones, ways):
-            return _out_of_turn(self.game, entry)
+            return out_of_turn(self.game, entry)
         instead = instead_of(entry.claims, self.game, ways)
+        if skips_rolls(entry.claims, self.game):
+            instead += (
+                ". Write each roll and move of a turn: only a roll that fails may be left out"
+            )
         return ValueError(f"{said} does not fit the game{instead}")
 
     def _move(self, entry: Entry) -> None:
@@ -315,7 +331,7 @@ class Follower:
             self._show(entry)
             return
         if entry.seat not in (None, game.to_move):
-            game.play(_unsaid(moves, PASS, _out_of_turn(game, entry)))
+            game.play(_unsaid(moves, PASS, out_of_turn(game, entry)))
             return
         if len(moves) == 1 and entry.kind is Kind.BARE:
             check_no_roll(game, entry, moves[0])
@@ -338,7 +354,7 @@ class Follower:
         if roll is None:
             self._guess(())
         elif roller != SHARED and roll.seat not in (None, roller):
-            raise _out_of_turn(game, roll)
+            raise out_of_turn(game, roll)
         elif roll.text == "?" and not game.engine.hides and (after := self._told_by_its_end()):
             self.game = after
             self.index += 1

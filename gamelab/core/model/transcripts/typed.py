@@ -6,13 +6,41 @@ from typing import TYPE_CHECKING, NoReturn
 
 from ... import checks
 from ...errors import NotationError
+from ...native.kernels import CHANCE, SHARED
 from ..notation import MAX_LETTERS
-from .entries import Kind, Reader, in_order
-from .following import Follower
+from .entries import Entry, Kind, Reader, in_order
+from .following import Follower, out_of_turn
 from .syntax import meaningful_lines
 
 if TYPE_CHECKING:
     from ..game import Game
+
+
+ALONE = "type one move or roll alone: what is hidden, or comes of it, is not checked during play"
+
+
+class BlindFollower(Follower):
+    """Takes the step that is due and no other, in a game that hides something.
+
+    It checks no claim and says nothing of a later position, since even a refusal would tell.
+    """
+
+    def _step(self, entry: Entry) -> None:
+        game, steps = self.game, len(self.game._steps)
+        if entry.is_blank:
+            self.index += 1
+            return
+        may_be_a_step = entry.kind is Kind.CLAIM and not game.engine.language
+        if entry.kind not in (Kind.ROLL, Kind.BARE) and not may_be_a_step:
+            raise ValueError(ALONE)
+        rolls = game.to_move == CHANCE
+        due = game._roller() if rolls else game.to_move
+        if due != SHARED and entry.seat not in (None, due):
+            raise out_of_turn(game, entry)
+        (self._take_roll if rolls else self._take_move)(entry)
+        if not all(rest.is_blank for rest in self.entries[self.index :]):
+            game._rewind(steps)
+            raise ValueError(ALONE)
 
 
 def _no_stand_in(game: Game, seen: tuple[int, ...]) -> NoReturn:
@@ -31,7 +59,7 @@ def after_typed(game: Game, text: str, refused: ValueError) -> Game:
         raise refused
     trial = game.copy()
     trial._manual = True
-    follower = Follower(trial, entries, 0, _no_stand_in)
+    follower = (BlindFollower if game.engine.hides else Follower)(trial, entries, 0, _no_stand_in)
     follower.follow()
     if follower.problem:
         raise NotationError(follower.problem)

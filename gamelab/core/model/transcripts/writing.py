@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ... import wiring
 from ...files.text import lines_of
 from ..saved_rulebooks import state_text
-from ..secrets import spoiler
+from ..secrets import open_steps, spoiler
 from .claims import events_at
 from .entries import HAD
 from .following import moves_like
@@ -104,14 +104,20 @@ def _texts(game: Game) -> list[str]:
     for index, step in reversed(list(enumerate(game.history))):
         earlier._rewind(index)
         if step.dice is None:
-            texts.append(_move_text(earlier, step.move))
+            guessed = earlier._unknown and max(earlier._unknown) >= open_steps(earlier)
+            texts.append(_move_text(earlier, step.move) + (_result(game, index) if guessed else ""))
         elif index in game._unknown and not game.engine.hides:
-            texts.append(f"?, {events_at(game, index)[0].words.removeprefix('{who} ')}")
+            texts.append(f"?{_result(game, index)}")
         elif index in game._unknown:
             texts.append(_unknown_text(earlier, game._unknown[index]))
         else:
             texts.append(_roll_text(earlier, step.dice))
     return texts[::-1]
+
+
+def _result(game: Game, index: int) -> str:
+    """What came of a step, as a clause to follow it. Other stand-ins must lead to the same."""
+    return "".join(f", {e.words.removeprefix('{who} ')}" for e in events_at(game, index)[:1])
 
 
 def _is_plain(text: str) -> bool:
