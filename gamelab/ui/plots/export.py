@@ -32,7 +32,7 @@ from . import latex
 from .colours import SERIES
 from .labels import spelled_out
 from .layout import fit
-from .text import cell_text, grid_html, label_formats, with_labels
+from .text import cell_text, grid_html, head_texts, label_formats, with_labels
 from .theme import add_fallback_fonts, literal, retitle, sources, themed
 
 PICTURES = {
@@ -303,7 +303,7 @@ def _usual_formats(table: pd.DataFrame) -> dict[str, str]:
     if "adjusted" in estimates and "win" in estimates:
         alone = (table["win"] == 1).all()
         formats["adjusted"] = USUAL_FORMATS["score" if alone else "win"]
-    return formats | ({"seed": "d"} if "seed" in table.select_dtypes("integer") else {})
+    return formats
 
 
 def _cell(value: object, style: str | None = None) -> str:
@@ -348,9 +348,10 @@ def _as_text(data: pd.DataFrame, formats: Mapping[str, str] | None) -> tuple[pd.
         _column(table, place, styles.get(name, labels.get(place)), bounds.get(name))
         for place, name in kept
     ]
-    heads = [_cell(name).replace("_", " ") for _, name in kept]
-    if labels and (across := ", ".join(str(name) for name in data.columns.names if name)):
-        heads[max(labels)] += f" \\ {_cell(across)}"  # the corner of a cross table
+    heads = head_texts(_cell(name) for _, name in kept)
+    levels = table.shape[1] - data.shape[1]
+    if levels and (across := ", ".join(str(name) for name in data.columns.names if name)):
+        heads[levels - 1] += f" \\ {_cell(across)}"  # the corner of a cross table
     sides = "".join("r" if table.dtypes.iloc[place].kind in "iuf" else "l" for place, _ in kept)
     return pd.DataFrame(zip(*columns, strict=True), columns=heads, dtype=object), sides
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import base64
+import collections
 import contextvars
 import html
 import inspect
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -23,6 +25,8 @@ HINT_LINES = 5
 TIE = 1e-6
 MOST_DIFFERENCES = 12
 DISAGREE = "**The code above and the package differ**,"
+LABEL = re.compile(r"(?!per |pro )(?:\w+ )?(?:year|season|seed|id|\w*jahr|saison)|year of \w+|game")
+"""The head of a column whose numbers name things and do not count them."""
 
 collected: contextvars.ContextVar[list[str | tuple[pd.DataFrame, str]] | None] = (
     contextvars.ContextVar("collected", default=None)
@@ -168,9 +172,22 @@ def with_labels(table: pd.DataFrame, unnamed: str = "index") -> pd.DataFrame:
 
 
 def label_formats(table: pd.DataFrame, flat: pd.DataFrame) -> dict[int, str]:
-    """A format for each place that `with_labels` added: a label is neither rounded nor grouped."""
-    kinds = flat.dtypes.iloc[: flat.shape[1] - table.shape[1]]
-    return {place: ".15g" if kind.kind == "f" else "-" for place, kind in enumerate(kinds)}
+    """Formats, by place, that neither round nor group: for the index, and for years or seeds."""
+    formats = {}
+    for place, (name, column) in enumerate(flat.items()):
+        floats = column.dtype.kind == "f"
+        named = LABEL.fullmatch(str(name).lower().replace("_", " "))
+        whole = not floats or (column.dropna() % 1 == 0).all()
+        if place < flat.shape[1] - table.shape[1] or (named and whole):
+            formats[place] = ".15g" if floats else "-"
+    return formats
+
+
+def head_texts(names: Iterable[object]) -> list[str]:
+    """Heads with spaces for underscores, unless two would then read the same."""
+    spaced = [(str(name), str(name).replace("_", " ")) for name in names]
+    alike = collections.Counter(text for _, text in set(spaced))
+    return [text if alike[text] == 1 else name for name, text in spaced]
 
 
 def table_html(table: pd.DataFrame, formats: Mapping[str, str] | None = None) -> str:
@@ -183,7 +200,7 @@ def table_html(table: pd.DataFrame, formats: Mapping[str, str] | None = None) ->
     labels = label_formats(given, table)
     sides = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in table.dtypes)
     styles = [formats.get(str(name), labels.get(n)) for n, name in enumerate(table.columns)]
-    head = [str(name).replace("_", " ") for name in table.columns]
+    head = head_texts(table.columns)
     rows = (map(cell_text, row, styles) for row in table.head(MAX_ROWS).astype(object).to_numpy())
     more = f"<p>and {len(table) - MAX_ROWS:,} more rows</p>" if len(table) > MAX_ROWS else ""
     return grid_html(head, rows, sides) + more

@@ -1,7 +1,10 @@
 import math
+from pathlib import Path
 
 import pandas as pd
+import pytest
 
+import gamelab
 from gamelab.core.wording import ChanceUnit
 from gamelab.ui.plots.text import hint_html, table_html
 
@@ -16,6 +19,19 @@ def test_a_format_is_stated_and_never_guessed_from_a_name():
     assert "%" not in table_html(pd.DataFrame({"chances taken": [0.5]}))
     assert "%" not in hint([0.5, 0.2, 0.1], "chances left")
     assert "50.0%" in hint([0.5, 0.2, 0.1], ChanceUnit("odds of winning"))
+
+
+@pytest.mark.parametrize("ending", ["md", "tex", None])
+def test_a_year_is_no_count_and_two_heads_stay_apart(ending):
+    table = pd.DataFrame({"my_agent": [1], "my agent": [2], "year": [2024], "games": [3000]})
+    table = table.assign(Geburtsjahr=1987.0, play_id=12345, games_per_year=4000)
+    text = table_html(table)
+    if ending:
+        gamelab.export(table, f"table.{ending}")
+        text = Path(f"table.{ending}").read_text(encoding="utf-8").replace("\\_", "_")
+    for wanted in ("my_agent", "my agent", "play id", "2024", "1987", "12345", "3,000", "4,000"):
+        assert wanted in text.replace("{,}", ",")
+    assert "1987." not in text
 
 
 def test_a_hint_leaves_out_the_moves_that_were_not_weighed_but_for_its_choice():
