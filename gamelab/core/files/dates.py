@@ -37,7 +37,7 @@ MONTH = re.compile(rf"(?<![a-z])(?:{'|'.join(sum(MONTHS, ()))})(?![a-zäöü])",
 RESPELLED = {
     r"^((?:19|20)\d\d)(\d\d)(\d\d)(?!\d)": r"\1-\2-\3",
     r"(?<![\d:])(\d\d?)(?:[.:](\d\d))? ?uhr": lambda found: f"{found[1]}:{found[2] or '00'}",
-    r"(?<=\d )(\d\d)\.(\d\d)$": r"\1:\2",
+    r"(?<=\d )(\d\d?)\.(\d\d)$": r"\1:\2",
     r"(?:gmt|utc)(?=[-+])|\bum\b|\([a-zä ]{6,}\)": "",  # dateutil takes GMT+1 to lie west
 }
 

@@ -167,6 +167,10 @@ SHEETS = {
     "game,player,rank,win⏎1,A,1480,0⏎1,B,1520,1": "B>A",
     "game,player,place,score⏎1,A,Pub,3⏎1,B,Pub,4": "B>A",
     "Spiel;Spieler;Strafpunkte⏎1;A;30⏎1;B;4": "B>A",
+    "game,player,points,champion,age⏎1,A,3,B,50⏎1,B,9,B,20": "B>A",
+    "game,player,points,turn order⏎1,A,3,1⏎1,B,9,2": "B>A",
+    "game,player,place,chosen by⏎1,A,2,A⏎1,B,1,A": "B>A",
+    "game,player,rank,age⏎1,A,2,50⏎1,B,1,20": "B>A",
     # Which rows are one game
     "date,player,place⏎5.1.24,A,1⏎5.1.24,B,2⏎5.1.24,C,1⏎5.1.24,D,2": "A>B C>D",
     "date,player,place⏎5.1.24,A,2⏎,B,1⏎,A,1⏎,B,2⏎6.1.24,A,1⏎,B,2⏎,C,2": "B>A A>B A>B=C",
@@ -192,6 +196,12 @@ SHEETS = {
     "Unser Club⏎;A;B;C⏎5.1.24;1;2;-⏎12.1.24;;1;1⏎19.1.24;;;": "A>B B=C",
     "Datum;A;B⏎5.1.24;31;40⏎6.1.24;12,5;-3⏎Summe;43,5;37": "B>A A>B",
     "Datum;A;B⏎5.1.24;31;40⏎6.1.24;10;9⏎7.1.24;9;8⏎;50;57": "B>A A>B A>B",
+    "Datum;A;B⏎5.1.24;31;40⏎6.1.24;10;9⏎7.1.24;9;8⏎Saison 2024;50;57": "B>A A>B A>B",
+    "Datum;A;B⏎05.01.2024;5;-5⏎06.01.2024;-2;2⏎07.01.2024;1;-1⏎08.01.2024;4;-4": "A>B B>A A>B A>B",
+    "Spiel;A;B⏎1;5;-5⏎2;-2;2⏎3;1;-1⏎4;4;-4": "A>B B>A A>B A>B",
+    "Datum;Anna;Jörg;Spieldauer⏎05.01.2024;31;20;45⏎06.01.2024;33;22;50": "Anna>Jörg Anna>Jörg",
+    "date,A,B,Game length,Number of rounds⏎5.1.24,31,20,45,7": "A>B",
+    "Datum;Landauer;Min;Spielzeit⏎5.1.24;31;20;45": "Landauer>Min",
     "date,A,B,C⏎5.1.24,x,,⏎6.1.24,,,1": "A>B=C C>A=B",
     "date,A,B,C⏎5.1.24,W,L,⏎6.1.24,,L,W": "A>B C>B",
     "date,players,A,B,winner⏎5.1.24,2,12,12,B": "B>A",
@@ -214,6 +224,10 @@ SHEETS = {
     "date,winner,loser⏎2024-01-05 19:00 UTC,A,B⏎2024-01-05 19:30 GMT+1,B,A": "B>A A>B",
     "Datum;Uhrzeit;Sieger;Zweiter⏎5.1.24;21 Uhr;A;B⏎5.1.24;9:30;B;A": "B>A A>B",
     "date,time,winner,loser⏎5.1.24,1:30,A,B⏎5.1.24,0:45,B,A": "A>B B>A",
+    "date,time,winner,loser⏎5.1.24,12:30,A,B⏎5.1.24,45:10,B,A": "A>B B>A",
+    "date,time,winner,loser⏎5.1.24,6:15,A,B⏎5.1.24,7:30,B,A⏎6.1.24,5:00,C,A": "A>B B>A C>A",
+    "date,game,time,winner,loser⏎5.1.24,1,1:30,A,B⏎5.1.24,2,1:10,B,A": "A>B B>A",
+    "Datum;Beginn;Sieger;Zweiter⏎5.1.24;7.30;B;A⏎5.1.24;6.15;A;B": "A>B B>A",
     "date,table,winner,loser⏎5.1.24,2,A,B⏎5.1.24,1,B,A⏎4.1.24,A,C,A": "C>A A>B B>A",
     "game,winner,loser⏎Semi 2,A,B⏎Semi 1,C,D⏎Final,A,C": "C>D A>B A>C",
     "date,winner,loser⏎week 10,A,B⏎week 9,B,A": "B>A A>B",
@@ -227,7 +241,19 @@ def test_a_sheet_is_read_as_it_was_meant(text):
 
 SEATED = "game,player,position,score,win⏎" + "".join(f"{n},A,1,3,0⏎{n},B,2,9,1⏎" for n in range(12))
 AMBIGUOUS = "date,winner,loser⏎01/02/2024,A,B⏎02/01/2024,B,A"
+EARLY = "date,time,winner,loser⏎2024-01-05,7:30,B,A⏎2024-01-05,6:15,A,B"
+WORMS = "game,player,position,worms⏎1,A,1,3⏎1,B,2,9⏎2,A,1,3⏎2,B,2,9"
+KITTY = "Nr,A,B,Kitty⏎" + "".join(f"{n},{30 + n},{35 - n},{200 + n}⏎" for n in range(5))
 REFUSED = {
+    "game,player,position,winner name⏎1,A,1,B⏎1,B,2,B": r"columns=\{'winner': 'winner name'\}",
+    "game,player,points,final rank⏎1,A,9,2⏎1,B,3,1": r"columns=\{'place': 'final rank'\}",
+    "game,player,points,champion⏎1,A,9,B⏎1,B,3,B": r"columns=\{'winner': 'champion'\}",
+    "game,player,points,victorious⏎1,A,9,no⏎1,B,3,yes": r"columns=\{'win': 'victorious'\}",
+    "player 1,score 1,player 2,score 2,champion⏎A,9,B,3,B": r"columns=\{'winner': 'champion'\}",
+    WORMS: r"line 2: by 'position' A is ahead of B.*columns=\{'score': 'worms'\}",
+    KITTY: r"under 'Kitty' are unlike.*columns=\{'player': \['A', 'B'\]\}",
+    EARLY: r"line 3: 'time' may be the time of day.*columns=\{'time': 'time'\}",
+    "date,time,player,score⏎5.1.24,6:15,A,1⏎,6:15,B,2⏎,7:30,C,3⏎,7:30,D,4": "the time of day",
     SEATED: r"line 2: by 'position' A is ahead of B, and by 'win' behind.*\{'win': 'win'\}",
     "game,player,position,score⏎1,A,1,3⏎1,B,2,9": "by 'position' A is ahead of B, and by 'score'",
     "game,player,place,score⏎1,A,1,9⏎1,B,2,3⏎2,A,1,3⏎2,B,2,9": "line 4: by 'place' A is ahead",
@@ -241,7 +267,7 @@ REFUSED = {
     "date,player,place⏎5.1.24,A,1⏎5.1.24,B,1⏎5.1.24,C,2⏎5.1.24,D,2": "several first and second",
     "date,A,B,C⏎5.1.24,1,2,3⏎6.1.24,1,2,4": "line 3 has .* look like places",
     "date,A,B,C⏎5.1.24,1,2,0⏎6.1.24,0,2,1": "line 2 has .* look like places",
-    "date,A,B,Seconds⏎5.1.24,1,2,450⏎6.1.24,2,1,300": "line 2 has .* look like places",
+    "date,A,B,Kitty⏎5.1.24,1,2,450⏎6.1.24,2,1,300": "line 2 has .* look like places",
     "Datum;Kto;Lp;Wiek⏎5.1.24;A;1;30⏎5.1.24;B;2;40": r"'Kto'.* say so, as in columns=\{",
     "date,name,game 1,game 2⏎5.1.24,A,10,20⏎5.1.24,B,30,40": "it is not clear",
     "name,I,II,total⏎A,1,2,3⏎B,4,5,9": "no column tells the games apart",
@@ -259,6 +285,28 @@ def test_what_could_be_misread_is_refused(text):
         games_in(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("game,player,points,age,Ort⏎1,A,9,30,x⏎1,B,3,40,x", "points, without 'age', 'Ort', of"),
+        ("game,player,rank,win⏎1,A,1480,0⏎1,B,1520,1", "column win, without 'rank', of"),
+        ("date,time,winner,second⏎5.1.24,0:45,A,B", "column winner, without 'time', of"),
+        ("player 1,score 1,player 2,score 2⏎A,9,B,3", "column score 1, of club.csv"),
+        (
+            "Datum;Anna;Jörg;Spieldauer⏎05.01.2024;31;20;45",
+            "1 game of 2 players (Anna, Jörg), by the highest score, without 'Spieldauer', of",
+        ),
+    ],
+)
+def test_a_line_names_unused_columns_and_the_headers_taken_for_players(text, said, capsys):
+    games_in(text)
+    assert said in capsys.readouterr().err
+
+
+def test_only_elo_asks_whether_a_time_orders_the_games():
+    assert gamelab.ratings(saved(EARLY))["games"].tolist() == [2, 2]
+
+
 def test_only_elo_asks_whether_the_day_comes_first():
     assert gamelab.ratings(saved(AMBIGUOUS))["rating"].tolist() == pytest.approx([1500, 1500])
     for order, first in (("mdy", "01/02/2024"), ("dmy", "02/01/2024")):
@@ -269,6 +317,13 @@ def test_only_elo_asks_whether_the_day_comes_first():
     ("text", "columns", "games"),
     [
         (SEATED, {"win": "win"}, " ".join(["B>A"] * 12)),
+        (WORMS, {"score": "worms"}, "B>A B>A"),
+        (WORMS, {"place": "position"}, "A>B A>B"),
+        ("game,player,points,champion⏎1,A,9,B⏎1,B,3,B", {"winner": "champion"}, "B>A"),
+        ("player 1,score 1,player 2,score 2,champion⏎A,9,B,3,B", {"winner": "champion"}, "B>A"),
+        (KITTY, {"player": ["A", "B"]}, "B>A B>A B>A A>B A>B"),
+        (EARLY, {"time": "time"}, "A>B B>A"),
+        (EARLY, {"time": None}, "B>A A>B"),
         (SEATED, {"place": "Position"}, " ".join(["A>B"] * 12)),
         (
             "Liga⏎Kiedy;Kto;Lp⏎6.1.24;A;1⏎6.1.24;B;2⏎5.1.24;A;2⏎5.1.24;B;1",

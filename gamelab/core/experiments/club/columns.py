@@ -48,7 +48,8 @@ WORDS = {
     "duration, minutes, length, seat, starter, start player, first player, dealer, games, wins, "
     "rating, elo, notiz, notizen, kommentar, bemerkung, bemerkungen, anmerkung, ort, wo, "
     "gastgeber, titel, dauer, minuten, sitz, startspieler, geber, spiele, siege, anzahl, "
-    "unnamed 0, rounds, runden, turns, stake, einsatz, month, monat, weekday, wochentag",
+    "unnamed 0, rounds, runden, turns, stake, einsatz, month, monat, weekday, wochentag, "
+    "turn order, seat order, start order, start position, sitzplatz, startposition",
 }
 ROLE_OF = {word: role for role, words in WORDS.items() for word in words.split(", ")}
 LABELS = ("season", "session", "round", "play", "count", "game", "table")
@@ -57,6 +58,15 @@ MEASURES = ("place", "position", "score", "total", "penalty", "result", "win", "
 NAMEABLE = "player place score penalty win winner date time round game table"
 EXAMPLE = "columns={'player': 'Name', 'place': 'Place', 'date': 'Date'}"
 MAX_NAMED = 1000
+CLOCK = re.compile(r"(?:[01]?\d|2[0-4])[:.]\d\d(?::\d\d)?[ a-z.]*|\d\d? ?(?:[ap]m|uhr)")
+NO_DURATION = re.compile(r"(?:0?[89]|1\d|2[0-3])[:.]|.*(?:[ap]\.?m|uhr)")
+NO_PERSON = re.compile(
+    r"\b(?:(?:play|game|spiel|spieler|partien?|runden|gesamt)?"
+    r"(?:length|duration|time|count|dauer|zeit|länge|anzahl|zahl)"
+    r"|minutes|mins|hours|seconds|rounds|turns|moves|number|total|average"
+    r"|minuten|stunden|sekunden|runden|züge|summe|gesamt|schnitt)\b|\((?:min|h|s|sec)\.?\)"
+)
+"""A header of a figure about the whole game, such as "Game length" or "Spieldauer"."""
 
 ORDINALS = (
     "first erste|second zweite runner|third dritte|fourth vierte|fifth fünfte|sixth sechste|"
@@ -198,4 +208,14 @@ def columns_of(table: HeadedTable, told: dict[str, list[str]]) -> Columns:
             if cells and all(map(is_date, cells)):
                 roles[column] = "date"
                 break
+    for column in (c for c, role in roles.items() if role == "time" and "time" not in told):
+        if "date" not in roles.values() or not _is_time_of_day(table, column):
+            roles[column] = "duration"
     return Columns(table, roles, named)
+
+
+def _is_time_of_day(table: HeadedTable, column: int) -> bool:
+    """Under "start", 1:30 is one. Under "time" it may be how long the game took."""
+    times = [cell.lower() for cell in table.cells(column) if cell]
+    vague = _words(table.names[column]) in (["time"], ["zeit"])
+    return all(map(CLOCK.fullmatch, times)) and (not vague or any(map(NO_DURATION.match, times)))

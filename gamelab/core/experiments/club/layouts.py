@@ -16,6 +16,7 @@ from .columns import (
     EXAMPLE,
     LABELS,
     MEASURES,
+    NO_PERSON,
     Columns,
     folded,
     names_a_game,
@@ -25,11 +26,11 @@ from .columns import (
 )
 from .places import ABSENT, DRAWN, OUTCOMES, Entry, Game, Measure
 
-CLOCK = re.compile(r"\d\d?[:.]\d\d(?::\d\d)?[ a-z.]*|\d\d? ?(?:[ap]m|uhr)", re.IGNORECASE)
-NO_DURATION = re.compile(r"(?:0?[89]|1\d|2[0-3])[:.]|.*(?:[ap]\.?m|uhr)", re.IGNORECASE)
 WHOLE = re.compile(r"^([0-9]+)[.,]00?$")
 AND = re.compile(r"[;/&+|\n]|\s(?:and|und|vs\.?)\s", re.IGNORECASE)
 LAST = 1_000_000
+TELLING_GAMES = 5
+"""In so many games, the scores of one player hardly ever lie apart from all the others'."""
 WITH_SCORE = re.compile(r"\(-?\d+\)")
 TALLIES = {"games", "wins", "points", "place", "rank", "spiele", "siege", "punkte", "platz", "rang"}
 SCORELINE = re.compile(r"(?<=[\d½]) ?[-–:] ?")
@@ -40,8 +41,12 @@ class Listing(NamedTuple):
 
     games: list[Game]
     measures: list[Measure]
+    used: list[int]
+    """The columns from which the players and their results were taken."""
     unnumbered: bool = False
     """Whether nothing but their results tells the games of one evening apart."""
+    by_header: bool = False
+    """Whether the players' names are headers."""
 
 
 def listing_of(columns: Columns) -> Listing:
@@ -96,7 +101,7 @@ def _filled_down(cells: list[str]) -> list[str]:
 
 
 def _dates(columns: Columns, rows_per_game: bool) -> list[str]:
-    """Each row's date, with its time of day if that has a column. A duration is no such time."""
+    """Each row's date, with its time of day if that has a column."""
     if len(found := columns.of("date")) > 1:
         columns.table.refuse(found, "date", "name one, as in columns={'date': ...}")
     if not found:
@@ -104,9 +109,7 @@ def _dates(columns: Columns, rows_per_game: bool) -> list[str]:
     dates = _unmerged(columns, found[0], rows_per_game)
     for column in columns.of("time"):
         times = _unmerged(columns, column, rows_per_game)
-        clock = all(CLOCK.fullmatch(time) for time in times if time)
-        if "time" in columns.told or (clock and any(map(NO_DURATION.match, times))):
-            return [f"{date} {time}".strip() for date, time in zip(dates, times, strict=True)]
+        return [f"{date} {time}".strip() for date, time in zip(dates, times, strict=True)]
     return dates
 
 
@@ -124,18 +127,20 @@ def _one_game_a_row(
     columns: Columns,
     entries: Iterable[Iterable[tuple[str, Sequence[Cell]]]],
     measures: list[Measure],
+    used: list[int],
 ) -> Listing:
     """From each row's players with their cells."""
     games = _games_by_row(columns, columns.of(*LABELS), rows_per_game=False)
     for game, players in zip(games, entries, strict=True):
         game.entries.extend(Entry(game.where, name, list(cells)) for name, cells in players)
-    return Listing(games, measures)
+    return Listing(games, measures, used)
 
 
 def _with_winners(columns: Columns, listing: Listing, seats: Sequence[int] = ()) -> Listing:
     """A listing with a game for each row, and one more measure for a column that names winners."""
     for column in columns.of("winner"):
         listing.measures.append(_measure(columns, column))
+        listing.used.append(column)
         for game, cell in zip(listing.games, columns.table.cells(column), strict=True):
             if len(game.entries) == len(seats):  # so "White" or "2" may stand for a player
                 aliases = [{folded(columns.title(s)), str(n)} for n, s in enumerate(seats, 1)]
@@ -154,13 +159,13 @@ def _mark_winners(entries: list[Entry], cells: list[str]) -> None:
     if not own:
         cells = _filled_down([next(filter(None, cells)), *cells])[1:]
     for entry, cell in zip(entries, cells, strict=True):
-        winners = {folded(name) for name in _names_in(cell, playing)}
+        winners = {folded(name) for name in names_in(cell, playing)}
         if winners - playing and folded(cell) not in DRAWN:
             raise ValueError(f"{entry.where} has the winner {checks.brief(cell)}, who did not play")
         entry.cells.append(int(folded(entry.name) in winners) if cell else "")
 
 
-def _names_in(cell: str, alone: set[str], surely_several: bool = True) -> list[str]:
+def names_in(cell: str, alone: set[str], surely_several: bool = True) -> list[str]:
     """The names in a cell. A comma may be one name's, as in "Lovelace, Ada"."""
     if folded(cell) in alone:
         return [cell]
@@ -185,11 +190,11 @@ def _row_per_player(columns: Columns) -> Listing | None:
     counts_them = results == columns.of("winner") and not columns.holds_names(players[0])
     if counts_them and columns.of(None) and "player" not in columns.told:
         return None
-    return _by_game(columns, table.cells(players[0]), results)
+    return _by_game(columns, players[0], results)
 
 
-def _by_game(columns: Columns, names: list[str], results: list[int]) -> Listing:
-    table = columns.table
+def _by_game(columns: Columns, player: int, results: list[int]) -> Listing:
+    table, names = columns.table, columns.table.cells(player)
     labels = [column for column in columns.of(*LABELS) if _tells_games(columns, column, names)]
     playing = set(map(folded, names))
     naming = [
@@ -219,7 +224,8 @@ def _by_game(columns: Columns, names: list[str], results: list[int]) -> Listing:
     if not (labels or columns.of("date")) and len(playing) == len(names) and columns.of(None):
         raise ValueError("no column tells the games apart; name it, as in columns={'game': ...}")
     measures = [_measure(columns, column) for column in (*results, *naming)]
-    return Listing([game for game, _ in games.values()], measures, not numbered)
+    used = [player, *results, *naming]
+    return Listing([game for game, _ in games.values()], measures, used, not numbered)
 
 
 def _tells_games(columns: Columns, column: int, names: list[str]) -> bool:
@@ -252,7 +258,7 @@ def _seats(columns: Columns) -> Listing | None:
         role = columns.roles[column] or (None if columns.told & set(MEASURES) else seat_role)
         if role in MEASURES and columns.roles[column] != "winner":
             by_role[role].append(column)
-    measures, grids = [], []
+    measures, grids, used = [], [], list(seats)
     for role, found in by_role.items():
         grid = table.body[found].to_numpy().tolist()
         if len(found) == 1 and len(seats) == 2:
@@ -261,6 +267,7 @@ def _seats(columns: Columns) -> Listing | None:
         if len(grid[0]) == len(seats) and any(any(cell != "" for cell in row) for row in grid):
             measures.append(Measure(role, columns.title(found[0]), role in columns.told))
             grids.append(grid)
+            used += found
     if not measures and not columns.of("winner"):
         return None
     entries = (
@@ -271,7 +278,7 @@ def _seats(columns: Columns) -> Listing | None:
         ]
         for (_, cells), *rows in zip(table.cut(seats), *grids, strict=True)
     )
-    return _with_winners(columns, _one_game_a_row(columns, entries, measures), seats)
+    return _with_winners(columns, _one_game_a_row(columns, entries, measures, used), seats)
 
 
 def _mirrored(columns: Columns, seats: list[int]) -> bool:
@@ -302,18 +309,18 @@ def _podium(columns: Columns) -> Listing | None:
     everyone = list(filter(columns.holds_names, columns.of("player")))
     alone = {folded(c) for column in places for c in table.cells(column) if "," not in c}
     alone = {name for name in alone if name not in ABSENT and not AND.search(name)}
-    lists = [_names_in(cell, alone) for column in everyone for cell in table.cells(column) if cell]
+    lists = [names_in(cell, alone) for column in everyone for cell in table.cells(column) if cell]
     one_each = any(len(names) < 2 for names in lists) or not alone
     if not places or len(places) + len(everyone) < 2 or (everyone and one_each):
         return None
 
     def entries(line: int, cells: list[str]) -> Iterator[tuple[str, Sequence[Cell]]]:
-        listed = [name for cell in cells[len(places) :] for name in _names_in(cell, alone)]
+        listed = [name for cell in cells[len(places) :] for name in names_in(cell, alone)]
         rest = {folded(name): name for name in listed}
         placed = set()
         for place, cell in zip(places.values(), cells, strict=False):
             drawn = folded(cell) in DRAWN
-            for name in [] if drawn else _names_in(WITH_SCORE.sub("", cell), alone, False):
+            for name in [] if drawn else names_in(WITH_SCORE.sub("", cell), alone, False):
                 if place == LAST and folded(name) in placed:
                     continue
                 placed.add(folded(name))
@@ -325,9 +332,10 @@ def _podium(columns: Columns) -> Listing | None:
             raise ValueError(f"{table.where(line)} has no winner")
         yield from ((name, [LAST - 1]) for name in rest.values())
 
-    rows = table.cut([*places, *everyone])
-    measure = Measure("place", columns.title(next(iter(places))), told=True)
-    return _one_game_a_row(columns, itertools.starmap(entries, rows), [measure])
+    used = [*places, *everyone]
+    first = min(places, key=lambda column: places[column] or LAST)
+    measure = Measure("place", columns.title(first), told=True)
+    return _one_game_a_row(columns, itertools.starmap(entries, table.cut(used)), [measure], used)
 
 
 def _column_per_player(columns: Columns) -> Listing | None:
@@ -338,6 +346,7 @@ def _column_per_player(columns: Columns) -> Listing | None:
         players, role = columns.of(told[-1]), told[-1].replace("player", "result")
     else:
         players = [column for column in columns.of(None, "side") if table.names[column]]
+        players = [column for column in players if not NO_PERSON.search(table.names[column])]
         role = "result"
     if len(players) < 2 or not all(_holds_results(columns, column) for column in players):
         return None
@@ -346,21 +355,48 @@ def _column_per_player(columns: Columns) -> Listing | None:
     if not told and (other_layout or any(names_a_game(table.names[c]) for c in players)):
         return None
     grid = table.body[players].to_numpy().tolist()
-    if len(grid) > 3 and all(map(_ends_in_its_sum, zip(*grid, strict=True))):
+    sums = len(grid) > 3 and all(map(_ends_in_its_sum, zip(*grid, strict=True)))
+    if sums and not _ends_in_a_game(columns):
         grid[-1] = [""] * len(players)
     names = list(map(columns.title, players))
-    entries = _present(names, grid)
-    listing = _one_game_a_row(columns, entries, [Measure(role, names, role in columns.told)])
+    if not told:
+        _check_scales(names, grid)
+    measure = Measure(role, names, role in columns.told)
+    listing = _one_game_a_row(columns, _present(names, grid), [measure], players)
     if "winner" in columns.told and not told:
         listing.measures.clear()
         for entry in (entry for game in listing.games for entry in game.entries):
             entry.cells.clear()
-    return _with_winners(columns, listing)
+    return _with_winners(columns, listing._replace(by_header=True))
+
+
+def _check_scales(names: list[str], grid: list[list[Cell]]) -> None:
+    """Ask about a column whose numbers all lie above, or all below, the others' scores."""
+    numbers = [[n for n in map(number_in, own) if n is not None] for own in zip(*grid, strict=True)]
+    for at, own in enumerate(numbers if len(names) > 2 else []):
+        rest = [number for other in numbers if other is not own for number in other]
+        scores = len(own) >= TELLING_GAMES and rest and max(own + rest) > len(names)
+        if scores and (min(own) > max(rest) or max(own) < min(rest)):
+            others = names[:at] + names[at + 1 :]
+            raise ValueError(
+                f"the numbers under {checks.brief(names[at])} are unlike the others, so it may be "
+                f"no player; list the players, as in columns={{'player': {checks.brief(others)}}}"
+            )
 
 
 def _holds_results(columns: Columns, column: int) -> bool:
     words = {folded(cell) for cell in columns.table.cells(column)}
     return not columns.holds_names(column) or words <= {*OUTCOMES, *ABSENT}
+
+
+def _ends_in_a_game(columns: Columns) -> bool:
+    """Whether the last row has a date, or is numbered as a row above it is."""
+    for column in columns.of("date", "session", "round", "play", "count", "game"):
+        cells = columns.table.cells(column)
+        *above, last = (re.sub(r"\d+", "0", folded(cell)) for cell in cells)
+        if is_date(cells[-1]) or ("0" in last and last in above):
+            return True
+    return False
 
 
 def _ends_in_its_sum(cells: Sequence[Cell]) -> bool:
@@ -399,4 +435,5 @@ def _column_per_game(columns: Columns) -> Listing | None:
         date, labels = (title, ()) if is_date(title) else ("", (title,))
         listed = [Entry(where, name, list(cells)) for name, cells in entries]
         found.append(Game(where, date, labels, len(labels), listed))
-    return Listing(found, [Measure(told[0] if told else "result", titles, bool(told))])
+    measure = Measure(told[0] if told else "result", titles, bool(told))
+    return Listing(found, [measure], [*players, *games])

@@ -81,7 +81,7 @@ def _rank(role: str, cell: Cell) -> float:
     return number if role == "penalty" else -number
 
 
-def _ranks(role: str, cells: list[Cell]) -> Ranks:
+def ranks_of(role: str, cells: list[Cell]) -> Ranks:
     """Where only the winners are noted, a blank stands for a loss."""
     ranks = [_rank(role, cell) for cell in cells]
     blank = [folded(str(cell)) in ABSENT for cell in cells]
@@ -102,7 +102,7 @@ def _is_ranking(places: Ranks, dense: bool = False) -> bool:
 
 def _role_by_content(measure: Measure, games: list[Game], cells: list[list[Cell]]) -> str:
     """Whether a column that may hold any of them has wins, places or scores."""
-    places = [_ranks("place", game) for game in cells]
+    places = [ranks_of("place", game) for game in cells]
     if all(folded(str(cell)) in {*OUTCOMES, *ABSENT} for game in cells for cell in game):
         return "win"
     odd = [game for game, own in zip(games, places, strict=True) if not _is_ranking(own, True)]
@@ -121,14 +121,14 @@ def _role_by_content(measure: Measure, games: list[Game], cells: list[list[Cell]
     )
 
 
-def _holds_places(places: list[Ranks]) -> bool:
+def holds_places(places: list[Ranks]) -> bool:
     """Whether most games have a first place, and none beyond their number of players."""
     noted = [own for own in places if any(map(math.isfinite, own))]
     fit = [1 in own and max(filter(math.isfinite, own)) <= len(own) for own in noted]
     return 2 * sum(fit) > len(fit)
 
 
-def _reversed_pair(one: Ranks, other: Ranks) -> tuple[int, int] | None:
+def reversed_pair(one: Ranks, other: Ranks) -> tuple[int, int] | None:
     """Two entries of whom each measure has another ahead."""
     both = enumerate(zip(one, other, strict=True))
     known = sorted((a, b, n) for n, (a, b) in both if not (math.isnan(a) or math.isnan(b)))
@@ -145,10 +145,10 @@ class Judge:
             cells = [[entry.cells[at] for entry in game.entries] for game in games]
             if measure.role == "result":
                 measure = measure._replace(role=_role_by_content(measure, games, cells))
-            ranks = [_ranks(measure.role, own) for own in cells]
+            ranks = [ranks_of(measure.role, own) for own in cells]
             found[at] = measure
             unread = all(math.isnan(rank) for own in ranks for rank in own)
-            if unread or (measure.role == "position" and not _holds_places(ranks)):
+            if unread or (measure.role == "position" and not holds_places(ranks)):
                 doubted.append(at)
         order = sorted(found, key=lambda at: LEADS.index(found[at].role))
         self.measures = {at: found[at] for at in order if at not in doubted}
@@ -173,24 +173,18 @@ class Judge:
         for at, measure in others:
             if first.role == "place" and measure.role in ("score", "total") and not measure.told:
                 self.measures[at] = measure._replace(role="penalty")
-                if any(_reversed_pair(self._of(g, lead), self._of(g, at)) for g in games):
+                if any(reversed_pair(self._of(g, lead), self._of(g, at)) for g in games):
                     self.measures[at] = measure
 
     def _of(self, game: Game, at: int) -> Ranks:
-        return _ranks(self.measures[at].role, [entry.cells[at] for entry in game.entries])
+        return ranks_of(self.measures[at].role, [entry.cells[at] for entry in game.entries])
 
     def ranks(self, game: Game) -> list[tuple[float, ...]]:
         """A key for each entry, the lower the better."""
         ranks = {at: self._of(game, at) for at in self.measures}
         for one, other in itertools.combinations(ranks, 2):
-            if pair := _reversed_pair(ranks[one], ranks[other]):
-                a, b = self.measures[one], self.measures[other]
-                first, second = (game.entries[number] for number in pair)
-                raise ValueError(
-                    f"{first.where}: by {checks.brief(a.title)} {first.name} is ahead of "
-                    f"{second.name}, and by {checks.brief(b.title)} behind; name the column that "
-                    f"counts, with {a.naming()} or {b.naming()}"
-                )
+            if pair := reversed_pair(ranks[one], ranks[other]):
+                refuse_pair(game, pair, self.measures[one], self.measures[other])
         whole = []
         for at, own in ranks.items():
             measure, blank = self.measures[at], False
@@ -253,6 +247,16 @@ def _cut(rows: Sequence[int], begins: Callable[[list[int], int], bool]) -> list[
             blocks.append([])
         blocks[-1].append(row)
     return blocks
+
+
+def refuse_pair(game: Game, pair: tuple[int, int], a: Measure, b: Measure) -> None:
+    """Ask which of two measures counts, as each has another of two entries ahead."""
+    first, second = (game.entries[number] for number in pair)
+    raise ValueError(
+        f"{first.where}: by {checks.brief(a.title)} {first.name} is ahead of "
+        f"{second.name}, and by {checks.brief(b.title)} behind; name the column that "
+        f"counts, with {a.naming()} or {b.naming()}"
+    )
 
 
 def _refuse_cell(entry: Entry, at: int, measure: Measure) -> None:

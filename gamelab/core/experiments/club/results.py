@@ -18,6 +18,7 @@ from ...wording import counted
 from .columns import Named, checked_names, columns_of, folded, is_header
 from .layouts import listing_of
 from .places import Game, Judge, Measure
+from .unused import check_results, check_times, unused_titles
 
 READ_AS = {"place": "places", "position": "places", "win": "wins", "winner": "winners"}
 READ_AS |= {"score": "highest score", "total": "highest score", "penalty": "lowest score"}
@@ -44,7 +45,8 @@ def read_results(
     if isinstance(source, pd.DataFrame):
         source = _by_player(source)
     with read_table(source, lambda names: frame or is_header(told, names)) as table:
-        listing = listing_of(columns_of(_headed(table), told))
+        sheet = columns_of(_headed(table), told)
+        listing = listing_of(sheet)
         if not (games := [game for game in listing.games if game.entries]):
             raise ValueError("there are no results under the header")
         _check_names(games)
@@ -54,11 +56,17 @@ def read_results(
         if listing.unnumbered:
             games = [part for game in games for part in judge.apart(game)]
             _check_tables(games)
-        results = _table(_in_order(games, date_order, order_matters), judge)
+        games = _in_order(games, date_order, order_matters)
+        check_times(sheet, games, order_matters)
+        results = _table(games, judge)
+        check_results(sheet, listing, games, judge)
     if not isinstance(source, pd.DataFrame):
-        players = results["name"].nunique()
+        names = results["name"].unique()
+        players = f"{len(names):,} players" + (f" ({', '.join(names)})" * listing.by_header)
         ranking = " and ".join(map(_described, judge.measures.values()))
-        announce(f"{counted(len(games), 'game')} of {players:,} players, by {ranking},", source)
+        unused = unused_titles(sheet, listing, judge)
+        without = f" without {', '.join(map(checks.brief, unused))}," * bool(unused)
+        announce(f"{counted(len(games), 'game')} of {players}, by {ranking},{without}", source)
     return results
 
 
