@@ -238,7 +238,9 @@ def test_a_house_rule_overrides_one_method(rules, last):
     game = gamelab.Game(rules, dice="manual")
     game.roll(range(1, 34))
     assert {move.patch for move in game.legal_moves()[1:]} == set(range(2, last + 1))
-    assert gamelab.simulate(rules, [QUICK, "random"], 2, seed=1, jobs=1).games["finished"].all()
+    with pytest.warns(gamelab.TuningWarning, match="does not know the rules"):
+        run = gamelab.simulate(rules, [QUICK, "random"], 2, seed=1, jobs=1)
+    assert run.games["finished"].all()
 
 
 def test_with_three_players_advancing_passes_only_the_next():

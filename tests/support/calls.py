@@ -60,6 +60,7 @@ VALID = {
         "plot_starting_edge.table": lambda: gamelab.starting_edge(battle(pig)),
         "plot_rules.table": lambda: gamelab.compare_rules({"short": Pig(goal=5)}, 2, 4, 1),
         "plot_policy.table": pd.DataFrame({"mine": [1], "theirs": [2], "move": ["roll"]}),
+        "plot_policy.measure": "move",
         "x": "mine",
         "plot_intervals.table": pd.DataFrame({"win": [1], "win_low": 1, "win_high": 1}),
         "means.table": pd.DataFrame({"seat": [0, 0], "win": [0, 1]}),

@@ -57,6 +57,7 @@ function render({ model, el }) {
   let last = { press: null };
   let previewed = null;
   let byTouch = false;
+  let inUse = false; // whether the table was the last thing to be clicked or focused
 
   // A press names the position that it was made on, so a late one cannot play on the next. The
   // second of a double press names the position of the first, however quickly the board changed.
@@ -93,11 +94,18 @@ function render({ model, el }) {
   function onPointer(event) {
     byTouch = event.pointerType === "touch";
     if (whole() !== el) whole().tabIndex = -1;
+    onFocus(event);
+  }
+
+  function onFocus(event) {
+    inUse = event.target instanceof Node && whole().contains(event.target);
   }
 
   // This runs before JupyterLab looks for a shortcut, which it does not where it finds the mark.
   function onKey(event) {
-    const focus = event.target;
+    const dropped = inUse && event.target === document.body; // a button hid itself when pressed
+    if (dropped) el.focus({ preventScroll: true });
+    const focus = dropped ? el : event.target;
     if (!(focus instanceof Element) || !whole().contains(focus)) return;
     focus.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event));
     const presses = event.key === "Enter" || event.key === " ";
@@ -142,12 +150,14 @@ function render({ model, el }) {
 
   window.addEventListener("keydown", onKey, true);
   window.addEventListener("pointerdown", onPointer, true);
+  window.addEventListener("focusin", onFocus, true);
   sizes.observe(el);
   model.on("change:svg", draw);
   draw();
   return () => {
     window.removeEventListener("keydown", onKey, true);
     window.removeEventListener("pointerdown", onPointer, true);
+    window.removeEventListener("focusin", onFocus, true);
     sizes.disconnect();
     unwatch();
     model.off("change:svg", draw);

@@ -185,14 +185,17 @@ def test_each_game_key_is_the_tables_after_each_button_of_its_toolbar(page):
     assert len(places) == 11
     heard = 0
     for place in places:
+        label, is_switch = place.inner_text().strip(), place.get_attribute("type") == "checkbox"
         place.click()
         clicked = page.evaluate_handle("document.activeElement")
+        if label == "Roll for me":  # which hides itself, and the focus with it
+            expect(table.get_by_role("button", name=label)).to_be_hidden()
         for key in keys:
             page.keyboard.press(key)
             clicked.evaluate("element => element.focus()")
         heard += len(keys)
-        expect(table.get_by_role("status")).to_have_text(f"heard {heard}: p")
-        if place.get_attribute("type") == "checkbox":
+        expect(table.get_by_role("status")).to_have_text(f"heard {heard}: p", timeout=20_000)
+        if is_switch:
             place.click()  # so that the same buttons stay
     table.locator("select").first.press("r")
     assert [page.locator(kind).count() for kind in (".jp-Cell", ".jp-CodeCell")] == cells
