@@ -42,7 +42,7 @@ CELLS = {
         "class Listening(gamelab.pickomino.Table):\n"
         "    def press(self, key):\n"
         "        heard.append(key)\n"
-        "        self._message.show(f'heard {len(heard)}: {key}')\n"
+        "        self._message.show(''.join(heard[-17:]))\n"
         "Listening(seats=['person'] * 2, seed=1, dice='manual')"
     ),
     "explorer": (
@@ -183,20 +183,30 @@ def test_each_game_key_is_the_tables_after_each_button_of_its_toolbar(page):
     controls = table.locator(".gamelab-setup, .gamelab-moves").locator("button, [type=checkbox]")
     places = [*controls.locator("visible=true").all(), table.locator(".gamelab-status")]
     assert len(places) == 11
-    heard = 0
+    status = table.get_by_role("status")
+
+    def press(key, on):
+        page.keyboard.press(key)
+        on.evaluate("element => element.focus()")
+
     for place in places:
-        label, is_switch = place.inner_text().strip(), place.get_attribute("type") == "checkbox"
+        is_switch = place.get_attribute("type") == "checkbox"
         place.click()
         clicked = page.evaluate_handle("document.activeElement")
-        if label == "Roll for me":  # which hides itself, and the focus with it
-            expect(table.get_by_role("button", name=label)).to_be_hidden()
+        for _ in range(200):  # a key that was pressed on the position before the click is dropped
+            press("z", clicked)
+            page.wait_for_timeout(100)
+            if "".join(status.all_text_contents()).endswith("z"):
+                break
         for key in keys:
-            page.keyboard.press(key)
-            clicked.evaluate("element => element.focus()")
-        heard += len(keys)
-        expect(table.get_by_role("status")).to_have_text(f"heard {heard}: p", timeout=20_000)
+            press(key, clicked)
+        expect(status).to_have_text(f"z{keys}", timeout=20_000)
         if is_switch:
             place.click()  # so that the same buttons stay
+    places[0].focus()
+    places[0].evaluate("button => button.blur()")  # as when a button hides itself
+    page.keyboard.press("x")
+    expect(status).to_have_text(f"{keys}x", timeout=20_000)
     table.locator("select").first.press("r")
     assert [page.locator(kind).count() for kind in (".jp-Cell", ".jp-CodeCell")] == cells
 
