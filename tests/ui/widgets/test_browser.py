@@ -194,6 +194,7 @@ def test_each_game_key_is_the_tables_after_each_button_of_its_toolbar(page):
         place.click()
         clicked = page.evaluate_handle("document.activeElement")
         for _ in range(200):  # a key that was pressed on the position before the click is dropped
+            press("y", clicked)  # or each z would be the second of a double press, and dropped too
             press("z", clicked)
             page.wait_for_timeout(100)
             if "".join(status.all_text_contents()).endswith("z"):
