@@ -126,7 +126,9 @@ def _margin(learner: Learner, effort: float) -> float | None:
 def _learn(learner: Learner, games: int | None, effort: float, show: bool) -> None:
     untrained, aim = _quick(learner), learner.referee.aim
 
-    count = _test_games(learner, CURVE_SHARE * effort)
+    # A short training gets more than its share, or its curve would show nothing.
+    curve_effort = min(effort / 6, CURVE_SHARE * TRAIN_EFFORT) if games else CURVE_SHARE * effort
+    count = _test_games(learner, curve_effort)
     tested = CURVE_ROUNDS if count > FEWEST_TESTS else (0,)
 
     def note_strength() -> None:
