@@ -65,12 +65,13 @@ class Lab:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
         self.address = f"http://127.0.0.1:{port}"
+        jupyter_path = str(home / "jupyter"), os.environ.get("JUPYTER_PATH")
         environment = user_environment(
             JUPYTER_TOKEN=self.token,
             JUPYTERLAB_SETTINGS_DIR=str(home / "settings"),
             JUPYTERLAB_WORKSPACES_DIR=str(home / "workspaces"),
             JUPYTER_RUNTIME_DIR=str(home / "runtime"),
-            JUPYTER_PATH=str(home / "jupyter"),
+            JUPYTER_PATH=os.pathsep.join(filter(None, jupyter_path)),
             GAMELAB_TABLES=str(home / "tables"),
         )
         _litter(home)
