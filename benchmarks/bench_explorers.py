@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import statistics
 import time
 from collections.abc import Iterator
@@ -31,7 +32,7 @@ def _milliseconds(explorer: Any) -> float:
 def _timed(notebook: str) -> dict[str, float]:
     reader = Reader(notebook)
     last = [cell for cell in reader.cells if "explore" in cell][-1:]
-    with contextlib.redirect_stdout(None):  # what a cell prints is no row
+    with contextlib.redirect_stdout(io.StringIO()):  # what a cell prints is no row
         explorers = reader.read(until=last[0]).explorers if last else []
     return {explorer._name: _milliseconds(explorer) for explorer in explorers}
 
