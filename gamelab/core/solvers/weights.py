@@ -159,7 +159,8 @@ def read_learned(file: BinaryIO, name: str, rules: Any, as_given: bool = False) 
 
 def _checked(rules: BaseRules, header: dict[str, Any], content: bytes, count: int) -> Weights:
     numbers = np.frombuffer(content, "<f4").astype(np.float32)
-    games = checks.whole("games", header["games"], 0, MAX_TRAINING_GAMES)
+    fewest = 0 if "notes" in header else 1  # a learner may be interrupted in its first game
+    games = checks.whole("games", header["games"], fewest, MAX_TRAINING_GAMES)
     seed = checks.whole("seed", header["seed"], 0, checks.MAX_SEED)
     weights = Weights(rules, numbers, games, seed, header.get("notes"))
     fits = len(numbers) == count and np.isfinite(numbers).all()
