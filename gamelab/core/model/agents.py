@@ -93,9 +93,14 @@ class Agent:
         return legal[chosen]
 
 
+def is_best(agent: object) -> bool:
+    """Whether an agent is "best", which has yet to be resolved."""
+    return isinstance(agent, Agent) and agent.name == BEST
+
+
 def resolve_best(agent: Any, rules: BaseRules, players: int) -> Any:
     """The agent that "best" stands for at this table; any other agent as it is."""
-    if isinstance(agent, Agent) and agent.name == BEST:
+    if is_best(agent):
         return built_in(agent._engine, *agent._engine.best(rules, players))
     return agent
 

@@ -51,10 +51,15 @@ def as_saved(rules: BaseRules) -> dict[str, Any]:
     return {name: rules._document[name] for name in kept if name in rules._document}
 
 
+def without_addresses(text: str) -> str:
+    """A `repr` without the addresses in it, which differ from process to process."""
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
+
+
 def alike(one: Any, other: Any) -> bool:
     """Whether two saved values are the same, but for the addresses in what was saved by `repr`."""
     texts = (json.dumps(value, sort_keys=True) for value in (one, other))
-    return len({re.sub(r" at 0x[0-9a-fA-F]+", "", text) for text in texts}) == 1 or one == other
+    return len(set(map(without_addresses, texts))) == 1 or one == other
 
 
 def inexact_rules(rules: BaseRules) -> list[str]:

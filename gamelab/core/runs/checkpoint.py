@@ -15,7 +15,7 @@ import numpy as np
 from .. import checks
 from ..files.paths import FileInUseError, check_ending, free_path, locked, remove_drafts
 from ..fingerprint import VERSION, Fingerprint
-from ..model.agents import BEST, Agent
+from ..model.agents import Agent, is_best
 from ..model.rulebook import Rulebook
 from ..model.saved_games import contents_of
 from ..model.saved_rulebooks import alike, has_code
@@ -44,14 +44,13 @@ def checkpoint_at(path: Any, spec: RunSpec, record: int, seed_given: bool) -> It
 
 def _with_best_as_begun(spec: RunSpec, path: Path) -> RunSpec:
     """A rulebook's "best" goes on as the agent that it was, which may have been trained anew."""
-    best = [isinstance(agent, Agent) and agent.name == BEST for agent in spec.agents]
-    if any(best) and isinstance(spec.rules, Rulebook):
+    if any(map(is_best, spec.agents)) and isinstance(spec.rules, Rulebook):
         with contextlib.suppress(ValueError):  # whatever else differs is refused later
             begun = open_run(path, spec.rules)[0]._spec
-            seats = zip(best, begun.labels, spec.labels, begun.agents, spec.agents, strict=True)
+            seats = zip(begun.labels, spec.labels, begun.agents, spec.agents, strict=True)
             agents = [
-                (old or new) if is_best and label == now else new
-                for is_best, label, now, old, new in seats
+                (old or new) if is_best(new) and label == now else new
+                for label, now, old, new in seats
             ]
             return dataclasses.replace(spec, agents=tuple(agents))
     return spec

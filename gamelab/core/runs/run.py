@@ -16,7 +16,7 @@ from .. import checks
 from ..errors import TuningWarning
 from ..files.paths import check_ending, checked_path, existing_file, own_version
 from ..files.text import read_text
-from ..model.agents import BEST, Agent
+from ..model.agents import is_best
 from ..model.game import view_before
 from ..model.moves import MoveTable
 from ..model.rules import BaseRules
@@ -174,7 +174,7 @@ class Run:
         if agents is not None:
             given, _ = named_agents(spec.engine, agents, len(spec.agents), len(spec.agents))
             agents = [  # "best" is the agent that it was, whatever it would be today
-                saved if saved and isinstance(new, Agent) and new.name == BEST else new
+                saved if saved and is_best(new) else new
                 for saved, new in zip(spec.agents, given, strict=True)
             ]
             spec = dataclasses.replace(spec, agents=tuple(agents))

@@ -13,7 +13,6 @@ import functools
 import itertools
 import math
 import numbers
-import re
 import struct
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
@@ -21,6 +20,7 @@ from typing import Any
 import numpy as np
 
 from ..model.rules import plain
+from ..model.saved_rulebooks import without_addresses
 
 Slot = tuple[str, Any]
 
@@ -44,7 +44,7 @@ def _name(value: Any) -> str:
     if isinstance(value, tuple):
         return f"({','.join(map(_name, value))})"
     text = repr(float(value) if isinstance(value, numbers.Real) else plain(value))
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
+    return without_addresses(text)
 
 
 @functools.lru_cache(maxsize=2**14)
@@ -69,6 +69,11 @@ def fields_in(path: str, value: Any) -> list[Slot]:
     elif not isinstance(value, tuple):
         value = _frozen(value if isinstance(value, Mapping) else value.__getstate__() or ())
     return list(zip(_places(path, len(value)), value, strict=True))
+
+
+def state_fields(state: Any) -> dict[str, Any]:
+    """A state's fields by their slots. A plain value is its own one field."""
+    return dict(fields_in("state", state) or [("state", state)])
 
 
 def _parts(path: str, value: Any) -> list[Slot] | None:
@@ -120,7 +125,7 @@ class Inputs:
         if not isinstance(value, numbers.Real) or not math.isfinite(value):
             return [(f"{path}={_name(value)}", 1)]
         if kind == "bits":
-            bits = int(float(value)) if isinstance(value, float) else int(value)  # type: ignore[call-overload]
+            bits = int(value)  # type: ignore[call-overload]
             return [(f"{path}&{bit}", 1) for bit in range(bits.bit_length()) if bits >> bit & 1]
         size = max(-4, min(float(value) / scale, 4))
         on = [(path, size)] if size and scale != 1 else []

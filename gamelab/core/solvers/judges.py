@@ -96,8 +96,9 @@ def luck_by_step(game: Game, judge: Judge, first: int = 0, values: Array | None 
     """
     positions, luck = game._positions, np.zeros((len(game.history), game.players))
     rng = random.Random(zlib.crc32(" ".join(map(str, game.history)).encode(errors="replace")))
+    unseen = unseen_rolls(game)
     for index, step in enumerate(game.history):
-        if step.dice is None or index < first or index in unseen_rolls(game):
+        if step.dice is None or index < first or index in unseen:
             continue
         if (expected := judge.expected(positions[index], rng)) is not None:
             after = judge.values(positions[index + 1]) if values is None else values[index + 1]

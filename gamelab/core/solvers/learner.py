@@ -19,7 +19,7 @@ from ..model.referee import Referee
 from ..model.rolls import draw, size_of
 from ..native.kernels import CHANCE, OVER, Array
 from . import network
-from .inputs import fields_in, fitted_inputs
+from .inputs import fitted_inputs, state_fields
 from .state_graph import wander
 from .training import STEPS_A_POSITION, Examples, Replay, TDLambda
 from .valuer import Notes, Valuer
@@ -64,7 +64,7 @@ def _lasting_fields(games: list[list[Any]]) -> list[str]:
     """The fields that in no game came back to a value which they had left."""
     lasting: dict[str, bool] = {}
     for game in games:
-        states = [dict(fields_in("state", state) or [("state", state)]) for state, _ in game]
+        states = [state_fields(state) for state, _ in game]
         for path in dict.fromkeys(itertools.chain(*states)):
             spells = [value for value, _ in itertools.groupby(each.get(path) for each in states)]
             lasting[path] = lasting.get(path, True) and len(set(spells)) == len(spells)

@@ -17,7 +17,7 @@ from ..model.view import View
 from ..native.kernels import OVER, Array
 from . import network
 from .estimators import usual_estimate, usual_estimator
-from .inputs import Inputs, Slot, fields_in
+from .inputs import Inputs, Slot, fields_in, state_fields
 from .look_ahead import look_ahead
 from .weights import Weights
 
@@ -126,7 +126,7 @@ class Valuer:
 
     def lasting(self, state: Any) -> Any:
         """What stays the same throughout a turn."""
-        fields = dict(fields_in("state", state) or [("state", state)])
+        fields = state_fields(state)
         return self.referee.so_far("scores", state), [*map(fields.get, self.notes["lasting"])]
 
     def of_moves(self, view: View, nodes: int, rng: np.random.Generator) -> Array:
