@@ -247,15 +247,20 @@ def _from_book(rules: Rules, state: Record, codes: Array) -> tuple[Array | None,
     return chances, None if known is None else known[codes, decision.hand].astype(float)
 
 
+def mix_by_values(values: Array, die: float) -> Array:
+    """How often to make moves of these values, when a die costs so much."""
+    appeal = np.exp((values - values.max()) / (LOOSENESS * die))
+    appeal[appeal < SELDOM] = 0
+    return appeal / appeal.sum()
+
+
 def balanced_mix(rules: Rules, state: Record, codes: Array) -> tuple[Array, Array]:
     """For each legal move of the seat to move: the chance to make it, and then to win the game."""
     chances, values = _from_book(rules, state, codes)
     if values is None:
         values, die = _expert_values(rules, state, codes)
     if chances is None:
-        appeal = np.exp((values - values.max()) / (LOOSENESS * die))
-        appeal[appeal < SELDOM] = 0
-        chances = appeal / appeal.sum()
+        chances = mix_by_values(values, die)
     return chances, values.clip(0, 1)
 
 

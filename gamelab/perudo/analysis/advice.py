@@ -30,7 +30,7 @@ from gamelab.core.progress import progress
 from gamelab.core.runs.intervals import Z
 from gamelab.core.runs.simulation import simulate
 
-from ..agents.balanced import LOOSENESS, SELDOM, balanced_mix
+from ..agents.balanced import balanced_mix, mix_by_values
 from ..agents.expert import MEMORY, TABLES, caveat_for, chips_for, value_moves
 from ..agents.odds import binomial
 from ..compiled import CODES, MOVES, PASS, position_record
@@ -232,13 +232,6 @@ def _by_agent(game: core.Game, agent: AgentLike) -> pd.DataFrame:
     return table
 
 
-def _mix(values: Array, die: float) -> Array:
-    """How often to make moves of these values, as `balanced` mixes when a die costs so much."""
-    appeal = np.exp((values - values.max()) / (LOOSENESS * die))
-    appeal[appeal < SELDOM] = 0
-    return appeal / appeal.sum()
-
-
 def _by_payouts(
     rules: Rules, state: State, payouts: list[float], chips: Array, read: bool
 ) -> pd.DataFrame:
@@ -267,7 +260,9 @@ def _by_payouts(
         # In a duel for a first prize, to play for the payouts is to play for the win.
         for_the_win = state.alive == 2 and payouts[0] > payouts[1]
         die = abs(memory["present"] - memory["lost"][0]) + EPSILON * (max(map(abs, payouts)) or 1)
-        table["mix"] = balanced_mix(rules, record, codes)[0] if for_the_win else _mix(values, die)
+        table["mix"] = (
+            balanced_mix(rules, record, codes)[0] if for_the_win else mix_by_values(values, die)
+        )
     table.attrs["present"] = float(memory["present"])
     return table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
 
